@@ -1,0 +1,1 @@
+"""A language and interpreter for tabletop miniatures games."""

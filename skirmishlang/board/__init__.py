@@ -1,0 +1,1 @@
+"""The pieces on the table, and the questions that a tape measure answers."""

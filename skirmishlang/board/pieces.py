@@ -1,0 +1,83 @@
+"""The things on the table. Only `Board` moves them, and only events ask it to."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, field, frozen
+
+if TYPE_CHECKING:
+    from skirmishlang.geometry.shapes import Shape
+
+
+class Status(StrEnum):
+    WAITING = "waiting"  # to be deployed by the rules
+    RESERVE = "reserve"
+    ON_BOARD = "on board"  # also while it is carried
+    REMOVED = "removed"
+    ABSENT = "absent"  # a unit of random size rolled too low to include it
+
+
+@frozen(eq=False)
+class Kind:
+    """A profile, a piece of gear or a type of terrain."""
+
+    name: str
+    category: str
+    lineage: tuple[Kind, ...] = ()  # the kinds that it is `like`, nearest first
+
+
+@define(eq=False, repr=False)
+class Side:
+    index: int
+    name: str
+    neutral: bool = False
+    fields: tuple[Any, ...] = ()
+    roster: tuple[Unit, ...] = ()  # every unit that it lists, markers too
+    # The board keeps these up to date: figures on the board, in the scenario's order.
+    models: tuple[Model, ...] = ()
+    units: tuple[Unit, ...] = ()
+    enemies: tuple[Model, ...] = ()
+    enemy_units: tuple[Unit, ...] = ()
+
+
+@define(eq=False, repr=False)
+class Unit:
+    index: int
+    name: str
+    side: Side | None  # none for markers that are listed under `board`
+    fields: tuple[Any, ...] = ()
+    roster: tuple[Model, ...] = ()  # every model that it lists, wherever it is now
+    models: tuple[Model, ...] = ()  # those on the board; the board keeps this up to date
+
+
+@define(eq=False, repr=False)
+class Model:
+    index: int
+    name: str
+    unit: Unit
+    side: Side | None
+    profile: Kind
+    is_marker: bool = False
+    radius: float = 0.5  # of a round base, or of the circle round a rectangular one
+    oblong: tuple[float, float] | None = None  # frontage and depth of a rectangular base
+    fields: tuple[Any, ...] = ()
+    status: Status = Status.WAITING
+    x: float = 0.0
+    y: float = 0.0
+    facing: float = 0.0  # degrees clockwise from north, which is +y
+    travelled: float = 0.0  # in this turn
+    carrier: Model | None = field(default=None)
+
+
+@define(eq=False, repr=False)
+class Terrain:
+    index: int
+    name: str
+    kind: Kind
+    shape: Shape
+    blocks_sight: bool = False
+    see_in_and_out: bool = False  # does not block a line that has an end inside it
+    impassable: bool = False
+    fields: tuple[Any, ...] = ()

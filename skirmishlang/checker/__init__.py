@@ -1,0 +1,1 @@
+"""Resolves names and types, and turns the layered rules into a typed program."""

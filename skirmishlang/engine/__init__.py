@@ -1,0 +1,1 @@
+"""State, the events that change it, and chance."""

@@ -1,0 +1,1 @@
+"""The files that we store, each with a format version."""

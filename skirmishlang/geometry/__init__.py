@@ -1,0 +1,1 @@
+"""Plane geometry in plain floats, with the same results on every platform."""

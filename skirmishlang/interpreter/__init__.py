@@ -1,0 +1,1 @@
+"""Runs a typed program: turns, offers, orders and tactics."""

@@ -1,0 +1,1 @@
+"""The functions that are built into the language."""

@@ -1,0 +1,1 @@
+"""The typed program: what the checker makes and the interpreter runs."""

@@ -1,0 +1,1 @@
+"""Battles and rules as people read them."""
