@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, field, frozen
 
 if TYPE_CHECKING:
-    from skirmishlang.geometry.shapes import Shape
+    from skirmishlang.geometry.shapes import Box, Shape
 
 
 class Status(StrEnum):
@@ -50,6 +50,10 @@ class Unit:
     fields: tuple[Any, ...] = ()
     roster: tuple[Model, ...] = ()  # every model that it lists, wherever it is now
     models: tuple[Model, ...] = ()  # those on the board; the board keeps this up to date
+    # The board's own notes, which save measuring to every model.
+    box: Box | None = field(default=None, init=False)  # round the centres; none once it moves
+    girth: float = field(default=0.0, init=False)  # the largest radius of a base
+    uniform: bool = field(default=False, init=False)  # all bases are round, and of one size
 
 
 @define(eq=False, repr=False)

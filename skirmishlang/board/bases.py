@@ -1,0 +1,67 @@
+"""The room that models and units take up."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import inf
+
+from skirmishlang.board.pieces import Model, Unit
+from skirmishlang.geometry.angles import heading
+from skirmishlang.geometry.blocks import Block, Footprint, grow
+from skirmishlang.geometry.shapes import Box, Circle, Point, Polygon, Shape
+
+_LEAST_RADIUS = 1e-6  # a base of no size would slip through the outline of an obstacle
+
+
+def footprint(model: Model, facing: float | None = None) -> Footprint:
+    if model.oblong is None:
+        return Footprint(((0.0, 0.0),), max(model.radius, _LEAST_RADIUS))
+    return _oblong(*model.oblong, model.facing if facing is None else facing)
+
+
+@lru_cache(maxsize=1024)
+def _oblong(frontage: float, depth: float, facing: float) -> Footprint:
+    ux, uy = heading(facing)
+    right, ahead = frontage / 2.0, depth / 2.0
+    corners = ((-right, -ahead), (right, -ahead), (right, ahead), (-right, ahead))
+    return Footprint(tuple((x * uy + y * ux, y * uy - x * ux) for x, y in corners), 0.0)
+
+
+def base_at(model: Model, x: float, y: float) -> Shape:
+    """The outline of the model's base, were it to stand here."""
+    if model.oblong is None:
+        return Circle(x, y, model.radius)
+    return Polygon(tuple(Point(x + dx, y + dy) for dx, dy in footprint(model).corners))
+
+
+def block_round(model: Model, x: float, y: float, base: Footprint, gap: float = 0.0) -> Block:
+    """Where the centre of `base` is nearer than `gap` to the model standing at (x, y)."""
+    if model.oblong is None:
+        return grow(((x, y),), model.radius + gap, base)
+    return grow([(x + dx, y + dy) for dx, dy in footprint(model).corners], gap, base)
+
+
+def field_for(base: Footprint, width: float, depth: float) -> Box:
+    """Where the centre of the base can be while all of it is on the board."""
+    across = max([x for x, _ in base.corners]) + base.radius
+    up = max([y for _, y in base.corners]) + base.radius
+    return across, up, width - across, depth - up
+
+
+def unit_box(unit: Unit) -> Box:
+    """Work out `unit.box`. Callers write `unit.box or unit_box(unit)`."""
+    x0 = y0 = inf
+    x1 = y1 = -inf
+    for model in unit.models:
+        x = model.x
+        y = model.y
+        if x < x0:
+            x0 = x
+        if x > x1:
+            x1 = x
+        if y < y0:
+            y0 = y
+        if y > y1:
+            y1 = y
+    box = unit.box = x0, y0, x1, y1
+    return box

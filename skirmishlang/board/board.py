@@ -1,0 +1,257 @@
+"""The table: who is on it and where. Pieces change only through its methods."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TypeVar
+
+from attrs import frozen
+
+from skirmishlang.board.bases import block_round, field_for, footprint
+from skirmishlang.board.crowd import SMALL_CROWD, Crowd
+from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
+from skirmishlang.geometry.blocks import GRAZE, Footprint, collision
+from skirmishlang.geometry.grid import Grid
+from skirmishlang.geometry.shapes import CONTACT, boxes_meet, length
+
+_Piece = TypeVar("_Piece", bound=Model | Unit)
+_INDEX = attrgetter("index")
+_ON_BOARD = Status.ON_BOARD
+
+OFF_THE_BOARD = "it would be off the board"
+
+
+@frozen
+class Going:
+    """What the terrain does to one model's movement."""
+
+    barred: tuple[Terrain, ...] = ()
+    costly: tuple[tuple[Terrain, float], ...] = ()  # what each inch there counts as
+
+
+class Board:
+    def __init__(
+        self,
+        width: float,
+        depth: float,
+        grid: Grid | None,
+        terrain: tuple[Terrain, ...],
+        sides: tuple[Side, ...],
+        units: tuple[Unit, ...],
+        models: tuple[Model, ...],
+    ) -> None:
+        self.width = width
+        self.depth = depth
+        self.grid = grid
+        self.terrain = terrain
+        self.sides = sides
+        self.units = units
+        self.models = models
+        self.figures: tuple[Model, ...] = ()
+        self.markers: tuple[Model, ...] = ()
+        self.figure_units: tuple[Unit, ...] = ()
+        plain = Going(tuple(piece for piece in terrain if piece.impassable))
+        self.going: Callable[[Model], Going] = lambda model: plain
+        self.work = 0  # roughly the microseconds spent on searches, the same on every machine
+        self.sight_blockers = [(*t.shape.box, t) for t in terrain if t.blocks_sight]
+        # The enemy units round the unit that last asked. Any change on the board ends it.
+        self.surveyed: Unit | None = None
+        self.survey: list[tuple[float, int, Unit]] = []
+        self._cargo: dict[Model, tuple[Model, ...]] = {}
+        self._crowd: Crowd | None = None
+        # Lists of figures can be searched unit by unit, unless a unit has markers among them.
+        self.units_are_pure = True
+        for unit in units:
+            unit.girth = max([model.radius for model in unit.roster], default=0.0)
+            unit.uniform = all(m.oblong is None and m.radius == unit.girth for m in unit.roster)
+            if len({model.is_marker for model in unit.roster}) > 1:
+                self.units_are_pure = False
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Work out every list afresh, after the models' attributes were set directly."""
+        self.surveyed = self._crowd = None
+        self._cargo = {}
+        figures, markers, units = [], [], []
+        for model in self.models:
+            if model.status is _ON_BOARD:
+                if model.is_marker:
+                    markers.append(model)
+                else:
+                    figures.append(model)
+                if model.carrier is not None:
+                    self._cargo[model.carrier] = (*self.cargo(model.carrier), model)
+        for unit in self.units:
+            unit.box = None
+            unit.models = tuple([model for model in unit.roster if model.status is _ON_BOARD])
+            if _has_figures(unit):
+                units.append(unit)
+        self.figures, self.markers, self.figure_units = tuple(figures), tuple(markers), tuple(units)
+        for side in self.sides:
+            side.models = tuple([m for m in figures if m.side is side])
+            side.units = tuple([u for u in units if u.side is side])
+            side.enemies = tuple([m for m in figures if m.side is not side and m.side])
+            side.enemy_units = tuple([u for u in units if u.side is not side and u.side])
+
+    def put(self, model: Model, x: float, y: float) -> None:
+        """Set a model on the board, wherever it was."""
+        self._unload(model)
+        if model.status is not _ON_BOARD:
+            model.status = _ON_BOARD
+            self._relist(model)
+        self.shift(model, x, y)
+
+    def shift(self, model: Model, x: float, y: float) -> None:
+        """Move a model that is on the board, with all that it carries."""
+        model.x = x
+        model.y = y
+        model.unit.box = self.surveyed = None
+        if self._crowd is not None:
+            self._refile(model)
+        if self._cargo and model in self._cargo:
+            aboard = list(self._cargo[model])
+            for passenger in aboard:
+                passenger.x, passenger.y, passenger.unit.box = x, y, None
+                if passenger is not model:
+                    aboard += self.cargo(passenger)
+
+    def lift(self, model: Model, status: Status) -> None:
+        """Take a model off the board. It remembers where it stood."""
+        was_on_board = model.status is _ON_BOARD
+        self._unload(model)
+        model.status = status
+        if was_on_board:
+            self._relist(model)
+            model.unit.box = self.surveyed = None
+            self._refile(model)
+
+    def face(self, model: Model, degrees: float) -> None:
+        model.facing = degrees % 360.0
+
+    def load(self, model: Model, carrier: Model) -> None:
+        self.put(model, carrier.x, carrier.y)
+        model.carrier = carrier
+        self._cargo[carrier] = _with(self.cargo(carrier), model)
+        self._refile(model)
+
+    def cargo(self, model: Model) -> tuple[Model, ...]:
+        return self._cargo.get(model, ())
+
+    @property
+    def crowd(self) -> Crowd:
+        """All that takes up room: figures and markers, unless they are carried."""
+        if self._crowd is None:
+            self._crowd = Crowd([m for m in self.figures + self.markers if m.carrier is None])
+        return self._crowd
+
+    def obstruction(
+        self, model: Model, x: float, y: float, facing: float | None = None
+    ) -> str | None:
+        """Why the model cannot stand there, if it cannot."""
+        if self.grid is not None:
+            return self._cell_obstruction(self.grid, model, x, y)
+        base = footprint(model, facing)
+        x0, y0, x1, y1 = field_for(base, self.width, self.depth)
+        if not (x0 - GRAZE <= x <= x1 + GRAZE and y0 - GRAZE <= y <= y1 + GRAZE):
+            return OFF_THE_BOARD
+        radius = model.radius
+        piece = barrier_at(self.going(model), base, radius, x, y)
+        if piece is not None:
+            return standing_in(piece)
+        for _, ox, oy, other in self.crowd.near(x - radius, y - radius, x + radius, y + radius):
+            if other is not model and block_round(other, ox, oy, base).covers(x, y):
+                return overlapping(other)
+        return None
+
+    def _cell_obstruction(self, grid: Grid, model: Model, x: float, y: float) -> str | None:
+        if not (0.0 <= x <= self.width and 0.0 <= y <= self.depth and grid.has(*grid.cell(x, y))):
+            return OFF_THE_BOARD
+        cell = grid.cell(x, y)
+        cx, cy = grid.centre(*cell)
+        if length(x - cx, y - cy) > CONTACT:
+            name = "hex" if grid.kind == "hexes" else "square"
+            return f"it would not be in the middle of a {name}"
+        for piece in self.going(model).barred:
+            if piece.shape.contains(cx, cy):
+                return standing_in(piece)
+        half = grid.size / 2.0
+        for _, ox, oy, other in self.crowd.near(cx - half, cy - half, cx + half, cy + half):
+            if other is not model and grid.cell(ox, oy) == cell:
+                return overlapping(other)
+        return None
+
+    def _unload(self, model: Model) -> None:
+        carrier = model.carrier
+        if carrier is not None:
+            model.carrier = None
+            others = tuple([m for m in self._cargo.pop(carrier, ()) if m is not model])
+            if others:
+                self._cargo[carrier] = others
+
+    def _refile(self, model: Model) -> None:
+        crowd = self._crowd
+        if crowd is None or len(crowd.stands) <= SMALL_CROWD:
+            self._crowd = None  # cheaper to make again, if anyone asks, than to keep up
+        elif model.status is _ON_BOARD and model.carrier is None:
+            crowd.put(model, model.x, model.y)
+        else:
+            crowd.lift(model)
+
+    def _relist(self, model: Model) -> None:
+        """Add a model that has come on to the lists, or strike off one that has gone."""
+        change = _with if model.status is _ON_BOARD else _without
+        unit = model.unit
+        had_figures = _has_figures(unit)
+        unit.models = change(unit.models, model)
+        if model.is_marker:
+            self.markers = change(self.markers, model)
+            return
+        self.figures = change(self.figures, model)
+        whole_unit = had_figures != _has_figures(unit)
+        if whole_unit:
+            self.figure_units = change(self.figure_units, unit)
+        for side in self.sides:
+            if side is model.side:
+                side.models = change(side.models, model)
+                if whole_unit:
+                    side.units = change(side.units, unit)
+            elif model.side is not None:
+                side.enemies = change(side.enemies, model)
+                if whole_unit:
+                    side.enemy_units = change(side.enemy_units, unit)
+
+
+def barrier_at(going: Going, base: Footprint, radius: float, x: float, y: float) -> Terrain | None:
+    """The barred terrain that a base would overlap here; `radius` is of a circle round the base."""
+    box = x - radius, y - radius, x + radius, y + radius
+    for piece in going.barred:
+        if boxes_meet(box, piece.shape.box) and collision(piece.shape, base, x, y):
+            return piece
+    return None
+
+
+def standing_in(piece: Terrain) -> str:
+    return f"it would stand in {piece.name}"
+
+
+def overlapping(other: Model) -> str:
+    return f"it would overlap {other.name}"
+
+
+def _has_figures(unit: Unit) -> bool:
+    for model in unit.models:  # noqa: SIM110 - a generator would double the cost of a casualty
+        if not model.is_marker:
+            return True
+    return False
+
+
+def _with(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
+    at = bisect(pieces, piece.index, key=_INDEX)
+    return (*pieces[:at], piece, *pieces[at:])
+
+
+def _without(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
+    at = pieces.index(piece)
+    return pieces[:at] + pieces[at + 1 :]

@@ -1,0 +1,373 @@
+"""The tape measure: distances from base edge to base edge, and what lies within them.
+
+The loops here are the hottest in a battle, so their arithmetic is written out in place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heapify, heappop, heapreplace
+from math import inf, sqrt
+from typing import Any, Literal, TypeVar
+
+from skirmishlang.board.bases import base_at, unit_box
+from skirmishlang.board.board import Board
+from skirmishlang.board.pieces import Model, Status, Terrain, Unit
+from skirmishlang.board.places import Location as Location
+from skirmishlang.board.places import Part, Place, area_of, centre_of, parts_of, shape_of
+from skirmishlang.geometry.angles import heading
+from skirmishlang.geometry.shapes import (
+    CONTACT,
+    EPSILON,
+    Point,
+    Shape,
+    between,
+    boxes_meet,
+    encloses,
+)
+
+_Item = TypeVar("_Item", bound="Location")
+_ON_BOARD = Status.ON_BOARD
+# Adding this and taking it off again rounds to about EPSILON, so that equal distances tie.
+_COARSE = 8388608.0
+_SLACK = 1e-8  # keeps a lower bound below a distance that was rounded so
+
+
+def distance(a: Location, b: Location) -> float:
+    if type(a) is Model:
+        if type(b) is Model:
+            gap = model_gap(a, a.x, a.y, b, b.x, b.y)
+        elif type(b) is Unit:
+            gap = _to_unit(a, b, inf)
+        else:
+            gap = _between_parts(parts_of(a), parts_of(b))
+    elif type(a) is Unit and type(b) is Unit:
+        gap = _between_units(a, b)
+    elif type(a) is Unit and type(b) is Model:
+        gap = _to_unit(b, a, inf)
+    else:
+        gap = _between_parts(parts_of(a), parts_of(b))
+    return gap if gap > EPSILON else 0.0
+
+
+def model_gap(a: Model, ax: float, ay: float, b: Model, bx: float, by: float) -> float:
+    """The gap between two models if they stood at those spots; zero or less if they meet."""
+    if a.oblong is None and b.oblong is None:
+        return sqrt((ax - bx) * (ax - bx) + (ay - by) * (ay - by)) - (a.radius + b.radius)
+    return between(base_at(a, ax, ay), base_at(b, bx, by))
+
+
+def _to_unit(model: Model, unit: Unit, least: float) -> float:
+    """The gap to the unit, or `least` if that is less."""
+    x = model.x
+    y = model.y
+    if unit.uniform and model.oblong is None:
+        square = inf
+        for other in unit.models:
+            dx = other.x - x
+            dy = other.y - y
+            dx = dx * dx + dy * dy
+            if dx < square:
+                square = dx
+        gap = sqrt(square) - (model.radius + unit.girth)
+        return gap if gap < least else least
+    for other in unit.models:
+        dx = other.x - x
+        dy = other.y - y
+        if sqrt(dx * dx + dy * dy) - (model.radius + other.radius) < least:
+            least = min(least, model_gap(model, x, y, other, other.x, other.y))
+    return least
+
+
+def _between_units(a: Unit, b: Unit) -> float:
+    least = inf
+    if not (a.uniform and b.uniform):
+        for model in a.models:
+            least = _to_unit(model, b, least)
+        return least
+    x0, y0, x1, y1 = b.box or unit_box(b)
+    others = b.models
+    for model in a.models:
+        x = model.x
+        y = model.y
+        dx = x0 - x if x < x0 else x - x1 if x > x1 else 0.0
+        dy = y0 - y if y < y0 else y - y1 if y > y1 else 0.0
+        if dx * dx + dy * dy < least:
+            for other in others:
+                dx = other.x - x
+                dy = other.y - y
+                dx = dx * dx + dy * dy
+                if dx < least:
+                    least = dx
+    return sqrt(least) - (a.girth + b.girth)
+
+
+def _between_parts(these: Sequence[Part], those: Sequence[Part]) -> float:
+    least = inf
+    for a in these:
+        for b in those:
+            if isinstance(a, tuple) and isinstance(b, tuple):
+                (first, ax, ay), (second, bx, by) = a, b
+                gap = sqrt((ax - bx) * (ax - bx) + (ay - by) * (ay - by))
+                gap -= first.radius + second.radius
+                if gap < least and (first.oblong or second.oblong):
+                    gap = model_gap(first, ax, ay, second, bx, by)
+            else:
+                one, other = shape_of(a), shape_of(b)
+                gap = between(one, other) if boxes_meet(one.box, other.box, least) else inf
+            if gap < least:
+                if gap <= 0.0:
+                    return 0.0
+                least = gap
+    return least
+
+
+def touching(a: Location, b: Location) -> bool:
+    """Whether they are in base contact. A carried model touches nothing."""
+    if type(a) is Model and type(b) is Model:
+        return (
+            a.carrier is None
+            and b.carrier is None
+            and model_gap(a, a.x, a.y, b, b.x, b.y) <= CONTACT + EPSILON
+        )
+    return _between_parts(_on_foot(a), _on_foot(b)) <= CONTACT + EPSILON
+
+
+def _on_foot(location: Location) -> list[Part]:
+    parts = parts_of(location)
+    if isinstance(location, Place):
+        return parts
+    return [part for part in parts if not isinstance(part, tuple) or part[0].carrier is None]
+
+
+def centre(a: Location) -> Point | None:
+    if type(a) is Model:
+        return Point(a.x, a.y)
+    parts = parts_of(a)
+    return Point(*centre_of(parts[0])) if parts else None
+
+
+def _bounds(origin: Model | Unit, units: Iterable[Unit]) -> list[tuple[float, int, Unit]]:
+    """For each unit, a distance that it is at least as far away as."""
+    if isinstance(origin, Unit):
+        left, bottom, right, top = origin.box or unit_box(origin)
+        girth = origin.girth + _SLACK
+    else:
+        left = right = origin.x
+        bottom = top = origin.y
+        girth = origin.radius + _SLACK
+    bounds = []
+    for unit in units:
+        x0, y0, x1, y1 = unit.box or unit_box(unit)
+        dx = x0 - right if x0 > right else left - x1 if left > x1 else 0.0
+        dy = y0 - top if y0 > top else bottom - y1 if bottom > y1 else 0.0
+        bounds.append((sqrt(dx * dx + dy * dy) - girth - unit.girth, unit.index, unit))
+    return bounds
+
+
+def survey(board: Board, unit: Unit) -> list[tuple[float, int, Unit]]:
+    """The unit's enemies by the least that their distance can be, kept until something moves."""
+    if board.surveyed is not unit:
+        board.survey = _bounds(unit, unit.side.enemy_units if unit.side else ())
+        board.survey.sort()
+        board.surveyed = unit
+    return board.survey
+
+
+def _units_behind(board: Board, candidates: tuple[Any, ...]) -> tuple[Unit, ...] | None:
+    """The units whose models are exactly the candidates, if they are one of the board's lists."""
+    if board.units_are_pure:
+        for side in board.sides:
+            if candidates is side.enemies:
+                return side.enemy_units
+            if candidates is side.models:
+                return side.units
+        if candidates is board.figures:
+            return board.figure_units
+    return None
+
+
+def nearest(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> _Item | None:
+    """The nearest candidate other than the origin; of equals, the first in the scenario."""
+    if type(origin) is Model:
+        side = origin.side
+        if (
+            side is not None
+            and candidates is side.enemies
+            and origin.status is _ON_BOARD
+            and board.units_are_pure
+        ):
+            bounds = board.survey if board.surveyed is origin.unit else survey(board, origin.unit)
+            return nearest_model(origin, bounds)  # type: ignore[return-value]
+        units = _units_behind(board, candidates)
+        if units is not None:
+            return nearest_model(origin, sorted(_bounds(origin, units)))  # type: ignore[return-value]
+    board.work += len(candidates)
+    for item in by_distance(origin, candidates):
+        if item is not origin:
+            return item if distance(origin, item) < inf else None
+    return None
+
+
+def nearest_model(origin: Model, bounds: Iterable[tuple[float, int, Unit]]) -> Model | None:
+    """The nearest model of some units, which come in order of their least possible distance."""
+    x = origin.x
+    y = origin.y
+    best = None
+    least = inf
+    for bound, _, unit in bounds:
+        if bound > least:
+            break
+        found = None
+        gap = 0.0
+        if unit.uniform and origin.oblong is None:
+            square = inf
+            for other in unit.models:
+                dx = other.x - x
+                dy = other.y - y
+                dx = dx * dx + dy * dy
+                if dx < square:
+                    square = dx - EPSILON
+                    gap = dx
+                    found = other
+            gap = sqrt(gap) - (origin.radius + unit.girth)
+        if gap < -EPSILON or found is None or found is origin:
+            # Odd bases, or overlapping ones, which all count as no distance away.
+            gap, found = _nearest_of(origin, unit.models, least)
+        if found is None or gap > least + EPSILON:
+            continue
+        if best is None or gap < least - EPSILON or found.index < best.index:
+            best = found
+            least = gap
+    return best
+
+
+def _nearest_of(origin: Model, models: Iterable[Model], limit: float) -> tuple[float, Model | None]:
+    x, y = origin.x, origin.y
+    least, found = limit + _SLACK, None
+    for other in models:
+        dx, dy = other.x - x, other.y - y
+        if other is not origin and sqrt(dx * dx + dy * dy) - origin.radius - other.radius < least:
+            gap = distance(origin, other)
+            if gap < least - EPSILON:
+                least, found = gap, other
+    return least, found
+
+
+def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item]:
+    """The candidates, nearest first. Units are measured only when their turn may have come."""
+    if isinstance(origin, Unit | Model):
+        for item in candidates:
+            if type(item) is not Unit:
+                break
+        else:
+            return _units_by_distance(origin, candidates)  # type: ignore[arg-type,return-value]
+    order = [
+        (distance(origin, item) + _COARSE - _COARSE, _rank(item), position)
+        for position, item in enumerate(candidates)
+    ]
+    order.sort()
+    return iter([candidates[position] for _, _, position in order])
+
+
+def _rank(item: Location) -> int:
+    return item.index if isinstance(item, Model | Unit | Terrain) else 0
+
+
+def _units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:
+    heap = _bounds(origin, units)
+    heapify(heap)
+    measured = set()
+    while heap:
+        _, index, unit = heap[0]
+        if index in measured or len(heap) == 1:
+            heappop(heap)
+            yield unit
+        else:
+            measured.add(index)
+            heapreplace(heap, (distance(origin, unit) + _COARSE - _COARSE, index, unit))
+
+
+def _shortlist(
+    board: Board, origin: Location, reach: float, candidates: tuple[_Item, ...]
+) -> Sequence[_Item]:
+    """The candidates, less some that are plainly out of reach."""
+    units = _units_behind(board, candidates) if len(candidates) > 6 else None
+    if units is None or not isinstance(origin, Model | Unit):
+        board.work += len(candidates)
+        return candidates
+    near = [unit for bound, _, unit in _bounds(origin, units) if bound <= reach]
+    return [model for unit in near for model in unit.models]  # type: ignore[misc]
+
+
+def within(
+    board: Board, origin: Location, reach: float, candidates: tuple[_Item, ...]
+) -> tuple[_Item, ...]:
+    limit = min(reach + EPSILON, 1e300)  # what is nowhere is not even within an endless reach
+    near = _shortlist(board, origin, reach, candidates)
+    return tuple([item for item in near if item is not origin and distance(origin, item) <= limit])
+
+
+def is_within(
+    board: Board, origin: Location, reach: float, candidates: tuple[Location, ...]
+) -> bool:
+    limit = reach + EPSILON if reach < 1e300 else 1e300
+    if type(origin) is Unit:
+        side = origin.side
+        if side is not None and (
+            candidates is side.enemy_units or (candidates is side.enemies and board.units_are_pure)
+        ):
+            left, bottom, right, top = origin.box or unit_box(origin)
+            out = limit + origin.girth + _SLACK
+            for unit in side.enemy_units:
+                x0, y0, x1, y1 = unit.box or unit_box(unit)
+                far = out + unit.girth
+                if (
+                    y0 - top <= far
+                    and bottom - y1 <= far
+                    and x0 - right <= far
+                    and left - x1 <= far
+                    and distance(origin, unit) <= limit
+                ):
+                    return True
+            return False
+    for item in _shortlist(board, origin, reach, candidates):
+        if item is not origin and distance(origin, item) <= limit:
+            return True
+    return False
+
+
+def in_contact(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> tuple[_Item, ...]:
+    near = _shortlist(board, origin, CONTACT, candidates)
+    return tuple([item for item in near if item is not origin and touching(origin, item)])
+
+
+def inside(a: Location, area: Terrain | Shape) -> bool:
+    """Whether its centre is in the area; of a unit, any model's."""
+    shape = area_of(area)
+    if type(a) is Model:
+        return shape.contains(a.x, a.y)
+    return any(shape.contains(*centre_of(part)) for part in parts_of(a))
+
+
+def wholly_inside(a: Location, area: Terrain | Shape) -> bool:
+    shape, parts = area_of(area), parts_of(a)
+    return bool(parts) and all(encloses(shape, shape_of(part)) for part in parts)
+
+
+def terrain_at(board: Board, a: Location) -> tuple[Terrain, ...]:
+    centres = [centre_of(part) for part in parts_of(a)]
+    board.work += len(centres) * len(board.terrain) // 4
+    return tuple([t for t in board.terrain if any(t.shape.contains(x, y) for x, y in centres)])
+
+
+def arc(model: Model, other: Location) -> Literal["front", "left", "right", "rear"]:
+    """The arc that the other's centre is in. On a diagonal, front and rear beat the flanks."""
+    x, y = centre(other) or (model.x, model.y)
+    ux, uy = heading(model.facing)
+    frontage, depth = model.oblong or (1.0, 1.0)
+    ahead = ((x - model.x) * ux + (y - model.y) * uy) * frontage
+    right = ((x - model.x) * uy - (y - model.y) * ux) * depth
+    if abs(right) <= abs(ahead) + EPSILON:
+        return "front" if ahead >= -EPSILON else "rear"
+    return "right" if right > 0.0 else "left"

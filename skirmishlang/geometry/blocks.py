@@ -1,0 +1,208 @@
+"""Obstacles grown by the size of a moving base, so that the base can be treated as a point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import inf, sqrt
+from typing import NamedTuple
+
+from skirmishlang.geometry.rims import Rim
+from skirmishlang.geometry.shapes import (
+    EPSILON,
+    XY,
+    Circle,
+    Polygon,
+    Shape,
+    box_round,
+    direction,
+    length,
+)
+
+GRAZE = 1e-8  # an overlap this shallow is rounding, not a collision
+_SMOOTH = 0.92  # curves are taken as polygons that turn by at most the angle of this cosine
+_AXES = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0))
+
+
+class Footprint(NamedTuple):
+    """A base about its own centre: corners, padded by a radius."""
+
+    corners: tuple[XY, ...]
+    radius: float
+
+
+DOT = Footprint(((0.0, 0.0),), 0.0)
+
+
+class Block:
+    """All points within `radius` of a convex core: a point, a segment or a polygon."""
+
+    __slots__ = ("_bypass", "_faces", "_sides", "box", "core", "radius")
+
+    def __init__(self, core: Sequence[XY], radius: float) -> None:
+        self.core = core  # anticlockwise
+        self.radius = radius
+        self._bypass: list[XY] = []
+        self._faces: list[tuple[float, float, float, float]] = []
+        self._sides: list[tuple[float, float, float, float, float]] = []
+        if len(core) == 1:
+            x, y = core[0]
+            self.box = x - radius, y - radius, x + radius, y + radius
+            return
+        self.box = box_round(core, radius)
+        for (ax, ay), (bx, by) in pairwise([*core, core[0]]):
+            self._sides.append((ax, ay, *direction(bx - ax, by - ay), length(bx - ax, by - ay)))
+
+    def nearest(self, x: float, y: float) -> tuple[float, float, float]:
+        """The distance to the outline, negative inside, and the nearest point on it."""
+        radius = self.radius
+        if not self._sides:
+            cx, cy = self.core[0]
+            size = sqrt((x - cx) * (x - cx) + (y - cy) * (y - cy))
+            if not size:
+                return -radius, cx, cy + radius
+            return size - radius, cx + (x - cx) / size * radius, cy + (y - cy) / size * radius
+        least, inside = inf, len(self._sides) > 2
+        px = py = nx = ny = 0.0
+        for ax, ay, ux, uy, size in self._sides:
+            if (x - ax) * uy - (y - ay) * ux > 0.0:
+                inside = False
+            along = (x - ax) * ux + (y - ay) * uy
+            along = 0.0 if along < 0.0 else size if along > size else along
+            qx, qy = ax + ux * along, ay + uy * along
+            square = (x - qx) * (x - qx) + (y - qy) * (y - qy)
+            if square < least:
+                least, px, py, nx, ny = square, qx, qy, uy, -ux
+        size = sqrt(least)
+        if inside:
+            size = -size
+        elif size > EPSILON:
+            nx, ny = (x - px) / size, (y - py) / size
+        return size - radius, px + nx * radius, py + ny * radius
+
+    def covers(self, x: float, y: float) -> bool:
+        x0, y0, x1, y1 = self.box
+        return x0 < x < x1 and y0 < y < y1 and self.nearest(x, y)[0] < -GRAZE
+
+    def span(self, x: float, y: float, ux: float, uy: float, size: float) -> XY | None:
+        """From where to where a line `size` long runs through the block. Grazing is missing."""
+        enter, leave = self._through_faces(x, y, ux, uy) if self._sides else (inf, -inf)
+        radius = self.radius
+        for cx, cy in self.core:
+            across = (cx - x) * uy - (cy - y) * ux
+            if -radius < across < radius:
+                along, half = (cx - x) * ux + (cy - y) * uy, sqrt(radius * radius - across * across)
+                enter, leave = min(enter, along - half), max(leave, along + half)
+        if enter >= size or leave <= 0.0:
+            return None
+        enter = max(enter, 0.0)
+        middle = (enter + min(leave, size)) / 2.0
+        return (enter, leave) if self.covers(x + ux * middle, y + uy * middle) else None
+
+    def _through_faces(self, x: float, y: float, ux: float, uy: float) -> XY:
+        """The same for the block with its round corners cut off straight."""
+        if not self._faces:
+            ends = [end for rim in self.rims() if len(rim) == 4 for end in (rim[:2], rim[2:])]
+            self._faces = [
+                (ax, ay, by - ay, ax - bx)
+                for (ax, ay), (bx, by) in pairwise([*ends, ends[0]])
+                if length(bx - ax, by - ay) > EPSILON
+            ]
+        enter, leave = -inf, inf
+        for ax, ay, nx, ny in self._faces:
+            outside, rate = (x - ax) * nx + (y - ay) * ny, ux * nx + uy * ny
+            if rate < 0.0:
+                enter = max(enter, -outside / rate)
+            elif rate > 0.0:
+                leave = min(leave, -outside / rate)
+            elif outside > 0.0:
+                return inf, -inf
+        return (enter, leave) if enter < leave else (inf, -inf)
+
+    def rims(self) -> list[Rim]:
+        radius = self.radius
+        rims: list[Rim] = []
+        if radius or not self._sides:
+            rims += [(x, y, radius) for x, y in self.core]
+        for ax, ay, ux, uy, size in self._sides:
+            x, y = ax + uy * radius, ay - ux * radius
+            rims.append((x, y, x + ux * size, y + uy * size))
+        return rims
+
+    def bypass(self) -> list[XY]:
+        """The corners of a polygon drawn closely round the block, anticlockwise."""
+        if self._bypass:
+            return self._bypass
+        if not self.radius:
+            self._bypass = list(self.core)
+        elif not self._sides:
+            for first, last in pairwise(_AXES):
+                self._go_round(*self.core[0], first, last)
+        else:
+            for before, after in pairwise([self._sides[-1], *self._sides]):
+                first, last = (before[3], -before[2]), (after[3], -after[2])
+                if len(self._sides) == 2:  # a half turn has no middle to find by adding
+                    self._go_round(after[0], after[1], first, before[2:4])
+                    first = before[2:4]
+                self._go_round(after[0], after[1], first, last)
+        return self._bypass
+
+    def _go_round(self, x: float, y: float, first: XY, last: XY) -> None:
+        cosine = first[0] * last[0] + first[1] * last[1]
+        dx, dy = first[0] + last[0], first[1] + last[1]
+        if cosine >= _SMOOTH:
+            out = self.radius / (1.0 + cosine)
+            self._bypass.append((x + dx * out, y + dy * out))
+        else:
+            middle = direction(dx, dy) if cosine > -0.999999 else (-first[1], first[0])
+            self._go_round(x, y, first, middle)
+            self._go_round(x, y, middle, last)
+
+
+def hull(points: Iterable[XY]) -> list[XY]:
+    """The convex polygon round the points, anticlockwise."""
+    ordered = sorted(set(points))
+    if len(ordered) < 3:
+        return ordered
+    corners: list[XY] = []
+    for sweep in (ordered, ordered[::-1]):
+        half: list[XY] = []
+        for x, y in sweep:
+            while len(half) > 1:
+                (ax, ay), (bx, by) = half[-2:]
+                if (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 1e-12:
+                    break
+                half.pop()
+            half.append((x, y))
+        corners += half[:-1]
+    return corners
+
+
+def grow(core: Sequence[XY], radius: float, base: Footprint) -> Block:
+    """Where the base's centre may not be, if it is to stay `radius` clear of a convex core."""
+    points = [(x - dx, y - dy) for x, y in core for dx, dy in base.corners]
+    return Block(hull(points) if len(points) > 1 else points, radius + base.radius)
+
+
+@lru_cache(maxsize=4096)
+def blocks_of(shape: Shape, base: Footprint, gap: float = 0.0) -> tuple[Block, ...]:
+    """A concave shape gives a block for each side, and those leave its middle uncovered."""
+    if isinstance(shape, Circle):
+        return (grow([(shape.x, shape.y)], shape.radius + gap, base),)
+    outer = Polygon(tuple(hull(shape.corners)))  # type: ignore[arg-type]
+    if outer.area - shape.area <= EPSILON:
+        return (grow(outer.corners, gap, base),)
+    return side_blocks(shape, base, gap)
+
+
+def side_blocks(shape: Polygon, base: Footprint, gap: float = 0.0) -> tuple[Block, ...]:
+    return tuple(grow([edge[:2], edge[2:]], gap, base) for edge in shape.edges)
+
+
+def collision(shape: Shape, base: Footprint, x: float, y: float) -> tuple[Block, ...]:
+    """The blocks that keep the base from standing here, if it would overlap the shape."""
+    blocks = blocks_of(shape, base)
+    if len(blocks) > 1 and shape.contains(x, y):
+        return blocks
+    return tuple([block for block in blocks if block.covers(x, y)])
