@@ -179,8 +179,10 @@ def _slide(
     x, y, radius = model.x, model.y, model.radius
     gx, gy, contact = goal
     to_go = sqrt((gx - x) * (gx - x) + (gy - y) * (gy - y)) - contact
+    # Spots are where the blocker's rim crosses that of the move, of the goal, or of another base.
     rings = [(x, y, allowance), goal] if to_go <= allowance else [(x, y, allowance)]
-    queue: list[tuple[float, float, float, float]] = []
+    queue: list[tuple[float, bool, float, float, float]] = []
+    farthest = allowance + EPSILON / 2.0
     detours = 0
     fresh: Ring | None = blocker
     while True:
@@ -194,14 +196,22 @@ def _slide(
             board.work += 5 + len(rings) + len(bases) // 4
             for px, py in spots:
                 cost = sqrt((px - x) * (px - x) + (py - y) * (py - y))
-                if cost <= allowance + EPSILON / 2.0:
+                if cost <= farthest:
                     miss = sqrt((px - gx) * (px - gx) + (py - gy) * (py - gy)) - contact
                     if -EPSILON < miss < to_go - EPSILON:
-                        heappush(queue, (miss if miss > EPSILON else 0.0, cost, px, py))
+                        heappush(queue, (miss if miss > EPSILON else 0.0, False, cost, px, py))
             fresh = None
-        if not queue or detours >= _MOST_DETOURS:
+        if not queue:
             return Step(x, y)
-        _, cost, px, py = heappop(queue)
+        miss, needs_route, cost, px, py = heappop(queue)
+        if needs_route:
+            if barrier_at(going, footprint(model), radius, px, py):
+                return None
+            detours += 1
+            step = Router(board, model, going).route(px, py, allowance, detours <= _MOST_DETOURS)
+            if step is not None:
+                return step
+            continue
         for base in bases:
             ox, oy, out = base
             ox -= px
@@ -215,15 +225,8 @@ def _slide(
         else:
             if not (radius <= px <= board.width - radius and radius <= py <= board.depth - radius):
                 return None
-            if not (
-                going.barred
-                or going.costly
-                or (foes and _cuts(foes, x, y, (px - x) / cost, (py - y) / cost, cost))
-            ):
+            cuts = foes and _cuts(foes, x, y, (px - x) / cost, (py - y) / cost, cost)
+            if not (cuts or going.barred or going.costly):
                 return _new(Step, (px, py, cost, ()))
-            if barrier_at(going, footprint(model), model.radius, px, py):
-                return None
-            step = Router(board, model, going).route(px, py, allowance)
-            if step is not None:
-                return step
-            detours += 1
+            if not cuts or cost < allowance - EPSILON:  # it waits behind any spot that is as good
+                heappush(queue, (miss, True, cost, px, py))

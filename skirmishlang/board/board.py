@@ -14,11 +14,14 @@ from skirmishlang.board.crowd import SMALL_CROWD, Crowd
 from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
 from skirmishlang.geometry.blocks import GRAZE, Footprint, collision
 from skirmishlang.geometry.grid import Grid
-from skirmishlang.geometry.shapes import CONTACT, boxes_meet, length
+from skirmishlang.geometry.shapes import CONTACT, EPSILON, Polygon, boxes_meet, length
 
 _Piece = TypeVar("_Piece", bound=Model | Unit)
 _INDEX = attrgetter("index")
 _ON_BOARD = Status.ON_BOARD
+
+# The box round terrain that blocks sight, a hair larger, and whether the terrain fills that box.
+Blocker = tuple[float, float, float, float, bool, Terrain]
 
 OFF_THE_BOARD = "it would be off the board"
 
@@ -55,7 +58,7 @@ class Board:
         plain = Going(tuple(piece for piece in terrain if piece.impassable))
         self.going: Callable[[Model], Going] = lambda model: plain
         self.work = 0  # roughly the microseconds spent on searches, the same on every machine
-        self.sight_blockers = [(*t.shape.box, t) for t in terrain if t.blocks_sight]
+        self.sight_blockers = [_blocker(piece) for piece in terrain if piece.blocks_sight]
         # The enemy units round the unit that last asked. Any change on the board ends it.
         self.surveyed: Unit | None = None
         self.survey: list[tuple[float, int, Unit]] = []
@@ -238,6 +241,12 @@ def standing_in(piece: Terrain) -> str:
 
 def overlapping(other: Model) -> str:
     return f"it would overlap {other.name}"
+
+
+def _blocker(piece: Terrain) -> Blocker:
+    x0, y0, x1, y1 = piece.shape.box
+    is_box = isinstance(piece.shape, Polygon) and piece.shape.fills_box
+    return x0 - EPSILON, y0 - EPSILON, x1 + EPSILON, y1 + EPSILON, is_box, piece
 
 
 def _has_figures(unit: Unit) -> bool:

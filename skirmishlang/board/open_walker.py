@@ -19,7 +19,7 @@ from skirmishlang.board.walkers import Walker
 from skirmishlang.geometry.angles import heading
 from skirmishlang.geometry.blocks import GRAZE, collision
 from skirmishlang.geometry.rims import Rim, Ring, junctions, nearest_on, to_rim
-from skirmishlang.geometry.shapes import EPSILON, XY, boxes_meet, length
+from skirmishlang.geometry.shapes import EPSILON, XY, boxes_meet, length, sides_of
 
 _MOST_TRIES = 400  # spots looked at for one model
 _MOST_DEAD_ENDS = 10  # free spots that turn out to be too far by the way round
@@ -48,7 +48,7 @@ class OpenWalker(Walker):
             box = x - radius, y - radius, x + radius, y + radius
             for piece in self.going.barred:
                 if boxes_meet(box, piece.shape.box):
-                    self.board.work += 5 + len(getattr(piece.shape, "corners", ()))
+                    self.board.work += 5 + sides_of(piece.shape)
                     blocks = collision(piece.shape, base, x, y)
                     if blocks:
                         return Fault(standing_in(piece), rims_of(blocks))

@@ -29,6 +29,7 @@ from skirmishlang.geometry.shapes import (
     boxes_meet,
     direction,
     length,
+    sides_of,
 )
 
 SEARCH_WORK = 250_000  # the most that one search may add to the board's work
@@ -223,7 +224,7 @@ class _Search:
         crossed = [entry for entry in costly if entry[0].shape.meets(*leg)]
         self.router.board.work += len(costly)
         for piece, _ in crossed:
-            self.router.board.work += 10 + 5 * len(getattr(piece.shape, "corners", ()))
+            self.router.board.work += 10 + 5 * sides_of(piece.shape)
             self._add_rough(piece)
         return before.cost + cost_along(crossed, *leg) - node.cost
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import sqrt
 
 from skirmishlang.board.bases import footprint, unit_box
-from skirmishlang.board.board import Board
+from skirmishlang.board.board import Blocker, Board
 from skirmishlang.board.measuring import centre
 from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.places import Location, centre_of, parts_of
-from skirmishlang.geometry.shapes import EPSILON, XY, Box, Polygon, box_round, direction
+from skirmishlang.geometry.shapes import XY, Box, box_round, direction, sides_of
 
 _MOST_TESTS = 4_000_000  # of a line against a side of terrain, for one question
 _ALWAYS_EXACT = 20  # units up to this size are never thinned out
@@ -23,15 +23,24 @@ def line_of_sight(board: Board, a: Location, b: Location) -> bool:
         return False
     ax0, ay0, ax1, ay1 = first
     bx0, by0, bx1, by1 = second
-    left = (ax0 if ax0 < bx0 else bx0) - EPSILON
-    right = (ax1 if ax1 > bx1 else bx1) + EPSILON
-    bottom = (ay0 if ay0 < by0 else by0) - EPSILON
-    top = (ay1 if ay1 > by1 else by1) + EPSILON
+    left = ax0 if ax0 < bx0 else bx0
+    right = ax1 if ax1 > bx1 else bx1
+    bottom = ay0 if ay0 < by0 else by0
+    top = ay1 if ay1 > by1 else by1
     blockers = []
-    for x0, y0, x1, y1, piece in board.sight_blockers:
-        # A piece of terrain does not hide itself.
-        if x0 <= right and x1 >= left and y0 <= top and y1 >= bottom and a is not piece is not b:
-            blockers.append(piece)
+    for blocker in board.sight_blockers:
+        x0, y0, x1, y1, is_box, piece = blocker
+        if x0 > right or x1 < left or y0 > top or y1 < bottom:
+            continue
+        if piece is a or piece is b:  # terrain does not hide itself
+            continue
+        if is_box:
+            if y0 < bottom and top < y1:
+                if (ax1 < x0 and x1 < bx0) or (bx1 < x0 and x1 < ax0):
+                    return False  # it stands squarely between them
+            elif x0 < left and right < x1 and ((ay1 < y0 and y1 < by0) or (by1 < y0 and y1 < ay0)):
+                return False
+        blockers.append(blocker)
     return not blockers or _any_clear(board, _eyes(a), _eyes(b), blockers)
 
 
@@ -52,37 +61,52 @@ def _eyes(location: Location) -> list[XY]:
     return [centre_of(part) for part in parts_of(location)]
 
 
-def _any_clear(board: Board, these: list[XY], those: list[XY], blockers: list[Terrain]) -> bool:
+def _any_clear(board: Board, these: list[XY], those: list[XY], blockers: list[Blocker]) -> bool:
     if len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT:
         these, those = _thinned(these, those, blockers)
-    for here in these:
-        x, y = here
-        shapes = [t for t in blockers if not (t.see_in_and_out and t.shape.contains(x, y))]
-        if not shapes:
-            return True
-        for there in those:
-            # Always worked from the same end, so that rounding is the same both ways.
-            (ax, ay), (bx, by) = (here, there) if here < there else (there, here)
-            for piece in shapes:
-                shape = piece.shape
-                if shape.meets(ax, ay, bx, by) and not (
-                    piece.see_in_and_out and shape.contains(there[0], there[1])
-                ):
-                    break
+    for ax, ay in these:
+        for bx, by in those:
+            for blocker in blockers:
+                x0, y0, x1, y1, is_box, piece = blocker
+                if (ax < x0 > bx) or (ax > x1 < bx) or (ay < y0 > by) or (ay > y1 < by):
+                    continue
+                if not is_box:
+                    if _blocks(board, piece, ax, ay, bx, by):
+                        break
+                elif (x0 <= ax <= x1 and y0 <= ay <= y1) or (x0 <= bx <= x1 and y0 <= by <= y1):
+                    if not piece.see_in_and_out:
+                        break
+                else:
+                    # Swapping the ends changes only the signs here, so it is the same both ways.
+                    dx = bx - ax
+                    dy = by - ay
+                    off_line = (x0 + x1 - (ax + bx)) * dy - (y0 + y1 - (ay + by)) * dx
+                    if abs(off_line) <= (x1 - x0) * abs(dy) + (y1 - y0) * abs(dx):
+                        break
             else:
                 return True
-        board.work += len(those) * len(shapes)
+            if blocker is not blockers[0]:  # it will probably block the next line too
+                blockers.remove(blocker)
+                blockers.insert(0, blocker)
+        board.work += len(those) * (4 + len(blockers)) // 8
     return False
 
 
+def _blocks(board: Board, piece: Terrain, ax: float, ay: float, bx: float, by: float) -> bool:
+    shape = piece.shape
+    board.work += 2 + sides_of(shape) // 2
+    if (bx, by) < (ax, ay):  # always worked from the same end, so that rounding is the same
+        ax, ay, bx, by = bx, by, ax, ay
+    return shape.meets(ax, ay, bx, by) and not (
+        piece.see_in_and_out and (shape.contains(ax, ay) or shape.contains(bx, by))
+    )
+
+
 def _thinned(
-    these: list[XY], those: list[XY], blockers: list[Terrain]
+    these: list[XY], those: list[XY], blockers: list[Blocker]
 ) -> tuple[list[XY], list[XY]]:
     """An even spread of each horde, if trying every pair would take seconds."""
-    sides = 0
-    for piece in blockers:
-        sides += 4 + (len(piece.shape.edges) if isinstance(piece.shape, Polygon) else 4)
-    lines = _MOST_TESTS // sides
+    lines = _MOST_TESTS // sum([4 + sides_of(blocker[-1].shape) for blocker in blockers])
     most = max(_ALWAYS_EXACT, int(sqrt(lines)), lines // min(len(these), len(those)))
     return these[:: -(-len(these) // most)], those[:: -(-len(those) // most)]
 

@@ -155,6 +155,11 @@ def rectangle(a: Point, b: Point) -> Polygon:
     return Polygon((Point(x0, y0), Point(x1, y0), Point(x1, y1), Point(x0, y1)))
 
 
+def sides_of(shape: Shape) -> int:
+    """A measure of how long the shape takes to test against."""
+    return len(shape.corners) if isinstance(shape, Polygon) else 1
+
+
 def box_round(points: Sequence[XY], margin: float = 0.0) -> Box:
     xs, ys = [x for x, _ in points], [y for _, y in points]
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
