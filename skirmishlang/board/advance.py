@@ -37,12 +37,14 @@ def advance(
         return None
     radius = unit.girth
     bases: list[Ring] = []  # the movers come first; each radius includes the mover's own
+    starts: list[Point] = []
     order = []
     i = 0
     for model in movers:
         x = model.x
         y = model.y
         bases.append((x, y, radius + radius))
+        starts.append(_new(Point, (x, y)))
         goal = goals[i]
         if goal is not None:
             if type(goal) is not Model or goal.oblong is not None:
@@ -54,8 +56,7 @@ def advance(
             if to_go > EPSILON:
                 order.append((to_go, i, dx / size, dy / size, goal))
         i += 1
-    starts = [base[:2] for base in bases]
-    points = [_new(Point, start) for start in starts]
+    points = starts.copy()
     lengths = [0.0] * i
     paths: list[tuple[Point, ...]] = [()] * i
     foes: list[Ring] = []

@@ -262,5 +262,6 @@ def _with(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
 
 
 def _without(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
-    at = pieces.index(piece)
-    return pieces[:at] + pieces[at + 1 :]
+    rest = list(pieces)
+    rest.remove(piece)
+    return tuple(rest)

@@ -23,7 +23,7 @@ _MOST_LATTICE = 60_000
 
 
 class Draft:
-    def __init__(self, region: Region, pace: float = 1.0, patience: int = 1) -> None:
+    def __init__(self, region: Region, pace: float = 1.0, patience: float = 1.0) -> None:
         self.region = region
         self.board = region.board
         self.terms = region.terms
@@ -37,7 +37,10 @@ class Draft:
             (Crowd([m for m in models if m not in self.allowances]), gap)
             for models, gap in self.terms.clear_of
         ]
-        self._stop = self.board.work + DRAFT_WORK * patience
+        self._budget = int(DRAFT_WORK * patience)
+        self._stop = self.board.work + self._budget
+        # What one model may spend on finding its way, so that the rest get their turn.
+        self.share = self._budget // min(4 + 2 * len(region.movers), 50)
         self._lattices: dict[Footprint, Iterator[XY]] = {}
 
     @property
@@ -47,7 +50,7 @@ class Draft:
     @property
     def spent(self) -> bool:
         """Whether even the simplest tries must stop."""
-        return self.board.work > self._stop + DRAFT_WORK
+        return self.board.work > self._stop + self._budget
 
     def put(self, model: Model, step: Step) -> None:
         self.steps[model] = step

@@ -19,9 +19,11 @@ from skirmishlang.geometry.angles import heading
 from skirmishlang.geometry.shapes import (
     CONTACT,
     EPSILON,
+    Box,
     Point,
     Shape,
     between,
+    box_round,
     boxes_meet,
     encloses,
 )
@@ -104,7 +106,11 @@ def _between_units(a: Unit, b: Unit) -> float:
 
 def _between_parts(these: Sequence[Part], those: Sequence[Part]) -> float:
     least = inf
+    boxes = [_box_of(part) for part in those] if len(these) > 8 < len(those) else None
+    around = boxes and box_round([corner for box in boxes for corner in (box[:2], box[2:])])
     for a in these:
+        if around and not boxes_meet(_box_of(a), around, least):
+            continue
         for b in those:
             if isinstance(a, tuple) and isinstance(b, tuple):
                 (first, ax, ay), (second, bx, by) = a, b
@@ -120,6 +126,10 @@ def _between_parts(these: Sequence[Part], those: Sequence[Part]) -> float:
                     return 0.0
                 least = gap
     return least
+
+
+def _box_of(part: Part) -> Box:
+    return box_round([part[1:]], part[0].radius) if isinstance(part, tuple) else part.box
 
 
 def touching(a: Location, b: Location) -> bool:
@@ -256,7 +266,7 @@ def _nearest_of(origin: Model, models: Iterable[Model], limit: float) -> tuple[f
 
 def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item]:
     """The candidates, nearest first. Units are measured only when their turn may have come."""
-    if isinstance(origin, Unit | Model):
+    if type(origin) is Unit or type(origin) is Model:
         for item in candidates:
             if type(item) is not Unit:
                 break
@@ -271,7 +281,7 @@ def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item
 
 
 def _rank(item: Location) -> int:
-    return item.index if isinstance(item, Model | Unit | Terrain) else 0
+    return item.index if isinstance(item, (Model, Unit, Terrain)) else 0
 
 
 def _units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:
@@ -293,7 +303,7 @@ def _shortlist(
 ) -> Sequence[_Item]:
     """The candidates, less some that are plainly out of reach."""
     units = _units_behind(board, candidates) if len(candidates) > 6 else None
-    if units is None or not isinstance(origin, Model | Unit):
+    if units is None or not isinstance(origin, (Model, Unit)):
         board.work += len(candidates)
         return candidates
     near = [unit for bound, _, unit in _bounds(origin, units) if bound <= reach]

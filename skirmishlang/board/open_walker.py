@@ -67,28 +67,34 @@ class OpenWalker(Walker):
         return self.router.route(x, y, limit, may_search=not self.draft.tired)
 
     def approach(self, aim: Aim) -> Step | None:
-        model, costly = self.model, self.going.costly
-        way = self.router.way_toward(aim, may_search=not self.draft.tired)
-        corners: list[XY] = [(model.x, model.y), *way.corners, (way.x, way.y)]
+        model, draft, costly = self.model, self.draft, self.going.costly
+        way = self.router.way_toward(aim, 0 if draft.tired else draft.share)
         left = self.allowance
-        for leg, ((ax, ay), (x, y)) in enumerate(pairwise(corners)):
+        passed: list[Ring] = []  # each corner, and how far the move can go on from it
+        corners: list[XY] = [(model.x, model.y), *way.corners, (way.x, way.y)]
+        for (ax, ay), (x, y) in pairwise(corners):
+            passed.append((ax, ay, min(left / self.router.least_rate, self.range)))
             cost = cost_along(costly, ax, ay, x, y)
             if cost > left + EPSILON:
-                if leg < len(way.corners):
+                if len(passed) <= len(way.corners):
                     aim = aim_at_point(x, y)
                 size = length(x - ax, y - ay)
-                left = inches_along(costly, ax, ay, x, y, left)
-                x, y = ax + (x - ax) / size * left, ay + (y - ay) / size * left
+                along = inches_along(costly, ax, ay, x, y, left)
+                passed[-1] = ax, ay, along
+                x, y = ax + (x - ax) / size * along, ay + (y - ay) / size * along
                 break
-            if leg < len(way.corners):
-                left -= cost
+            left -= cost
         step = self.step_to(x, y)
-        if step is not None:
+        # If that spot is taken, look round it, and then further and further back along the way.
+        tried = 0.0
+        for reach in reversed(passed):
+            if step is None and (reach is passed[0] or reach[2] > 2.0 * tried + model.radius):
+                step = self._search(aim, [(x, y), reach[:2]], reach)
+                tried = reach[2]
+        if step is not None and step.cost:
             return step
-        # Look round that spot, within what is left of the move from the last corner. Sliding round
-        # an enemy that it can reach may take it by other corners, so then the whole move counts.
-        reach = (ax, ay, left) if left < self.range else (model.x, model.y, self.range)
-        return self._search(aim, [(x, y), *corners[leg::-1]], reach)
+        # On a board so crowded that the searches gave up, the first leg is still sure.
+        return (self.step_to(*corners[1]) if draft.tired else None) or step
 
     def settle(self, aim: Aim, x: float, y: float) -> Step | None:
         if not self.is_move:
@@ -99,7 +105,7 @@ class OpenWalker(Walker):
     def _search(self, aim: Aim, seeds: Sequence[XY], reach: Ring | None) -> Step | None:
         """Try spots best first. Each that fails suggests those round whatever was in its way."""
         if self.draft.tired:
-            return self.step_to(*seeds[0])
+            return self.step_to(*seeds[0]) or self.step_to(*seeds[-1])
         home = seeds[0] if reach is None else reach[:2]
         spots = _Spots(aim, home, seeds[0], reach)
         spots.add(seeds, anywhere=True)
@@ -195,10 +201,10 @@ class _Spots:
                 miss = abs(self.aim.nearest(x, y)[0])
                 heappush(self.queue, ((miss + GRAZE) // 1e-7, away, x, y))
 
-    def follow(self, rims: Sequence[Rim], x: float, y: float) -> int:
+    def follow(self, rims: Iterable[Rim], x: float, y: float) -> int:
         """Add the likely spots on these lines, and say how much work that was."""
         fresh = [rim for rim in rims if rim not in self.rims]
-        work = len(rims) * 2
+        work = len(fresh) * 4
         if len(fresh) > _RIMS_AT_ONCE:
             fresh = nsmallest(_RIMS_AT_ONCE, fresh, key=lambda rim: to_rim(rim, x, y))
         fresh += nsmallest(_RIMS_AT_ONCE, self.waiting, key=lambda rim: to_rim(rim, x, y))

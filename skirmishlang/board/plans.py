@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from heapq import nsmallest
 
 from skirmishlang.board.aims import aim_at, aim_at_point
 from skirmishlang.board.bases import field_for, footprint
@@ -10,12 +11,14 @@ from skirmishlang.board.drafts import Draft
 from skirmishlang.board.grid_walker import GridWalker
 from skirmishlang.board.open_walker import OpenWalker
 from skirmishlang.board.pieces import Model
-from skirmishlang.board.places import Location, Step, parts_of
+from skirmishlang.board.places import Location, Part, Step, centre_of, parts_of
 from skirmishlang.board.walkers import Walker
 from skirmishlang.geometry.angles import heading
-from skirmishlang.geometry.shapes import EPSILON, XY, direction
+from skirmishlang.geometry.shapes import EPSILON, XY, box_round, direction, length
 
 ROW_GAP = 0.5  # between the bases of a unit that is set down in a row
+_MOST_PAIRS = 100_000
+_LEAST_PARTS = 10
 _MOST_RETREATS = 40  # tried by one model before it stands its ground
 
 
@@ -31,6 +34,22 @@ def _took(draft: Draft, model: Model, step: Step | None) -> bool:
     return step is not None
 
 
+def _nearer_parts(draft: Draft, location: Location) -> list[Part]:
+    """All of it, unless a horde faces a horde; then only the models nearest to the movers."""
+    parts, movers = parts_of(location), draft.region.movers
+    most = max(_LEAST_PARTS, _MOST_PAIRS // (len(movers) or 1))
+    if len(parts) <= most or not movers:
+        return parts
+    draft.board.work += 2 * len(parts) + len(movers)
+    x0, y0, x1, y1 = box_round([(model.x, model.y) for model in movers])
+
+    def how_far(part: Part) -> float:
+        x, y = centre_of(part)
+        return length(max(x0 - x, 0.0, x - x1), max(y0 - y, 0.0, y - y1))
+
+    return nsmallest(most, parts, key=how_far)
+
+
 def stay(draft: Draft) -> bool:
     """Each plan says whether it found a legal spot for every model."""
     return toward(draft, [None] * len(draft.region.movers), 0.0)
@@ -40,8 +59,11 @@ def toward(draft: Draft, goals: Sequence[Location | None], gap: float) -> bool:
     draft.stand_still()
     board = draft.board
     queue = []
+    last = None
+    parts: list[Part] = []
     for model, goal in zip(draft.region.movers, goals, strict=True):
-        parts = [] if goal is None or draft.tired else parts_of(goal)
+        if goal is not last:
+            last, parts = goal, [] if goal is None or draft.spent else _nearer_parts(draft, goal)
         board.work += 10 + len(parts)
         solid = [piece.shape for piece in board.going(model).barred] if parts else []
         aim = aim_at(model, parts, gap, solid)
@@ -62,24 +84,27 @@ def straight(draft: Draft, degrees: float) -> bool:
 def away(draft: Draft, threat: Location) -> bool:
     """Move each model to where the nearest part of the threat is furthest off."""
     draft.stand_still()
-    parts = parts_of(threat)
+    parts = _nearer_parts(draft, threat)
     queue = []
     for model in draft.region.movers:
         draft.board.work += 10 + len(parts)
-        danger = None if draft.tired else aim_at(model, parts, EPSILON)
+        danger = aim_at(model, parts, EPSILON)
         gap = danger.nearest(model.x, model.y)[0] if danger else 0.0
         queue.append((-gap, model.index, model, danger))
     queue.sort()
     for _, _, model, danger in queue:
         walker, step = walker_for(draft, model), None
-        if danger is not None and not draft.tired:
+        if danger is not None:
             gap, x, y = danger.nearest(model.x, model.y)
             if abs(gap) < 1e-4:  # in contact, the nearest spot is its own and shows no direction
                 block = min(danger.blocks, key=lambda b: b.nearest(model.x, model.y)[0])
                 x, y = (block.box[0] + block.box[2]) / 2.0, (block.box[1] + block.box[3]) / 2.0
             elif gap < 0.0:
                 x, y = 2.0 * model.x - x, 2.0 * model.y - y
-            spots = [(model.x, model.y), *walker.retreats(*direction(model.x - x, model.y - y))]
+            ux, uy = direction(model.x - x, model.y - y)
+            if draft.tired:
+                step = walker.straight(ux, uy)
+            spots = [] if draft.tired else [(model.x, model.y), *walker.retreats(ux, uy)]
             draft.board.work += len(spots) * (2 + len(danger.blocks))
             safety = [-((danger.nearest(*spot)[0] + EPSILON) // 1e-7) for spot in spots]
             for i in sorted(range(len(spots)), key=safety.__getitem__)[:_MOST_RETREATS]:

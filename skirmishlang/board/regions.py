@@ -18,13 +18,14 @@ from skirmishlang.board.pieces import Model, Status, Terrain, Unit
 from skirmishlang.board.places import Location, Step
 from skirmishlang.board.places import Place as Place
 from skirmishlang.board.terms import NO_TERMS, Terms, inches
-from skirmishlang.geometry.shapes import XY, Point, Shape
+from skirmishlang.geometry.shapes import XY, Shape
 
 _Plan = Callable[[Draft], bool]
 
 _SLOWER = (0.75, 0.5, 0.25)  # of the allowance, when a unit cannot hold together at full pace
 _DARTS = 12  # random points tried before one is nudged to the nearest legal spot
 _CHECKING = 4  # checking a place may take longer than making it did, and must never give up first
+_GLANCE = 0.25  # of the usual effort, for a place that is only one of several
 _SMALL_UNIT = 50
 
 
@@ -205,18 +206,21 @@ class Region:
         return self._round(anchor) or next(iter(self.spots()), None)
 
     def _round(self, anchor: XY) -> Place | None:
-        return self._made(
-            lambda draft: plans.formation(draft, *anchor, exactly=False) is None, pack=False
-        )
+        def plan(draft: Draft) -> bool:
+            return plans.formation(draft, *anchor, exactly=False) is None
+
+        return self._made(plan, patience=_GLANCE, pack=False)
 
     def _packed(self) -> Place | None:
+        """The last resort when setting down: close ranks, from a corner."""
         if self.is_move:
             return None
-        x0, y0, x1, y1 = Draft(self).bounds(self.movers[0])
-        middle = Point((x0 + x1) / 2.0, (y0 + y1) / 2.0)
-        return self._made(lambda draft: plans.packed(draft, *middle), pack=False)
+        x, y, _, _ = Draft(self).bounds(self.movers[0])
+        return self._made(lambda draft: plans.packed(draft, x, y), pack=False)
 
-    def _made(self, plan: _Plan, place: Place | None = None, pack: bool = True) -> Place | None:
+    def _made(
+        self, plan: _Plan, place: Place | None = None, patience: float = 1.0, pack: bool = True
+    ) -> Place | None:
         """Carry out a plan, unless its place is given, and see that the unit keeps together."""
         if place is not None and not (
             self.terms.together
@@ -224,7 +228,7 @@ class Region:
         ):
             return place
         stop = self.board.work + DRAFT_WORK
-        draft = Draft(self)
+        draft = Draft(self, patience=patience)
         if place is not None:
             for i, model in enumerate(place.movers):
                 draft.put(model, Step(*place.points[i], place.lengths[i], place.paths[i]))
@@ -236,7 +240,7 @@ class Region:
         if excused is None or alone.keys() <= excused.keys():
             return draft.place()
         for pace in _SLOWER if self.is_move else ():
-            draft = Draft(self, pace)
+            draft = Draft(self, pace, patience)
             if self.board.work < stop and plan(draft) and close_up(draft).keys() <= excused.keys():
                 return draft.place()
         return fallback

@@ -75,20 +75,23 @@ class Router:
                 return Step(x, y, cost)
         if not may_search:
             return None
-        arrived, step = _Search(self, aim_at_point(x, y), limit).run()
+        arrived, step = _Search(self, aim_at_point(x, y), limit).run(SEARCH_WORK)
         return Step(x, y, step.cost, step.corners) if arrived else None
 
-    def way_toward(self, aim: Aim, may_search: bool) -> Step:
+    def way_toward(self, aim: Aim, work: int) -> Step:
         """The whole way to an aim, however many moves off, or to the nearest that it can get."""
         model = self.model
         _, x, y = aim.nearest(model.x, model.y)
-        if not may_search or (
-            not self.going.costly
-            and self.on_field(x, y)
-            and self.first_barrier(model.x, model.y, x, y) is None
-        ):
-            return Step(x, y, length(x - model.x, y - model.y))
-        return _Search(self, aim, inf).run()[1]
+        if not work or (not self.going.costly and self.on_field(x, y)):
+            hit = self.first_barrier(model.x, model.y, x, y)
+            if hit is None:
+                return Step(x, y, length(x - model.x, y - model.y))
+            if not work:
+                ux, uy = direction(x - model.x, y - model.y)
+                return Step(model.x + ux * hit[0], model.y + uy * hit[0], hit[0])
+        search = _Search(self, aim, inf)
+        search.hurry_at = self.board.work + work // 4
+        return search.run(work)[1]
 
     def first_barrier(
         self, ax: float, ay: float, bx: float, by: float
@@ -165,6 +168,7 @@ class _Search:
         self.start = _Node(router.model.x, router.model.y, 0.0)
         self.queue: list[tuple[float, int, bool, _Node]] = []
         self.queued = 0
+        self.hurry_at = inf  # the work after which any way will do, not only the shortest
         self.reached: dict[XY, _Node] = {}
         self.barriers: list[Block] = []
         self.rough: list[Terrain] = []
@@ -172,11 +176,11 @@ class _Search:
         self.closest = self.start
         self.least_miss = aim.nearest(self.start.x, self.start.y)[0]
 
-    def run(self) -> tuple[bool, Step]:
+    def run(self, work: int) -> tuple[bool, Step]:
         """Whether the aim can be reached, and the way to it or else to the closest spot."""
         router, board = self.router, self.router.board
         costly = router.going.costly
-        stop = board.work + SEARCH_WORK
+        stop = board.work + work
         self._reach(self.start)
         for piece, multiple in costly:
             if multiple < 1.0:  # a road is worth a detour, so it cannot wait to be in the way
@@ -303,7 +307,8 @@ class _Search:
             return
         cost = node.cost + length(x - node.x, y - node.y) * router.least_rate
         to_go = max(0.0, self.aim.nearest(x, y)[0]) * router.least_rate
-        self._queue(cost + to_go, False, _Node(x, y, cost, node, wedge, block, is_end))
+        estimate = to_go + (cost if router.board.work < self.hurry_at else cost / 2.0)
+        self._queue(estimate, False, _Node(x, y, cost, node, wedge, block, is_end))
 
     def _queue(self, estimate: float, checked: bool, node: _Node) -> None:
         if estimate <= self.limit:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-from skirmishlang.board.crowd import Crowd
+from skirmishlang.board.crowd import SMALL_CROWD, Crowd
 from skirmishlang.board.measuring import model_gap
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.board.places import area_of
@@ -37,11 +37,11 @@ class Fault(NamedTuple):
     """Why a model cannot end at a spot, and the lines beyond which that would not hold."""
 
     clause: str
-    rims: Sequence[Rim] = ()
+    rims: Iterable[Rim] = ()
 
 
-def rims_of(blocks: Iterable[Block]) -> list[Rim]:
-    return [rim for block in blocks for rim in block.rims()]
+def rims_of(blocks: Iterable[Block]) -> Iterator[Rim]:
+    return (rim for block in blocks for rim in block.rims())
 
 
 def inches(value: float, places: int = 2) -> str:
@@ -67,13 +67,13 @@ class Pen:
             ]
         elif shape.area <= EPSILON:
             self.rule, self.blocks = "touch", blocks_of(shape, base)
-            self.rims = rims_of(self.blocks)
+            self.rims = list(rims_of(self.blocks))
             return
         else:
             self.blocks = side_blocks(shape, base)
-            self.rims = rims_of(self.blocks)
+            self.rims = list(rims_of(self.blocks))
         if not any(self.holds(x, y) for x, y in self._likely_spots()):
-            self.rule, self.rims = "centre", rims_of(blocks_of(shape, DOT))
+            self.rule, self.rims = "centre", list(rims_of(blocks_of(shape, DOT)))
 
     def _likely_spots(self) -> Iterable[XY]:
         yield self.shape.centre
@@ -126,14 +126,24 @@ def stragglers(grid: Grid | None, spots: Mapping[Model, XY], gap: float) -> list
     """Those of the models that are not within the gap of any other."""
     if len(spots) < 2:
         return []
-    crowd = Crowd()
-    for model, (x, y) in spots.items():
-        crowd.put(model, x, y)
+    gap = max(gap, CONTACT)
+    stands = [(model.index, x, y, model) for model, (x, y) in spots.items()]
+    crowd = Crowd() if len(stands) > SMALL_CROWD else None
+    if crowd is not None:
+        for _, x, y, model in stands:
+            crowd.put(model, x, y)
     alone = []
-    for model, (x, y) in spots.items():
-        out = model.radius + max(gap, CONTACT, grid.size if grid else 0.0) + GRAZE
-        for _, ox, oy, other in crowd.near(x - out, y - out, x + out, y + out):
-            if other is not model and linked(grid, model, (x, y), other, (ox, oy), gap):
+    for _, x, y, model in stands:
+        out = model.radius + max(gap, grid.size if grid else 0.0) + GRAZE
+        near = stands if crowd is None else crowd.near(x - out, y - out, x + out, y + out)
+        for _, ox, oy, other in near:
+            far = out + other.radius
+            if (
+                other is not model
+                and -far < ox - x < far
+                and -far < oy - y < far
+                and linked(grid, model, (x, y), other, (ox, oy), gap)
+            ):
                 break
         else:
             alone.append(model)
