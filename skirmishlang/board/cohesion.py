@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from skirmishlang.board.aims import aim_at, aim_at_point
+from skirmishlang.board.crowd import SMALL_CROWD
 from skirmishlang.board.drafts import Draft
 from skirmishlang.board.pieces import Model, Status
-from skirmishlang.board.places import Step
+from skirmishlang.board.places import Place, Step
 from skirmishlang.board.plans import walker_for
 from skirmishlang.board.terms import linked, stragglers
 from skirmishlang.geometry.shapes import XY, length
@@ -47,10 +48,34 @@ def left_alone(region: Region, ends: Mapping[Model, XY | Step]) -> dict[Model, f
     return alone
 
 
+def plainly_together(place: Place) -> bool:
+    """A quick test that most moves of a small unit pass. Failing it proves nothing."""
+    movers, points = place.movers, place.points
+    unit = movers[0].unit
+    if movers is not unit.models or not unit.uniform or len(movers) > SMALL_CROWD:
+        return False
+    for models, gap in place.region.terms.together:
+        if models is not None and models != movers:
+            return False
+        far = max(gap, 0.0) + 2.0 * unit.girth
+        far *= far
+        for point in points:
+            x, y = point
+            for other in points:
+                dx = other[0] - x
+                dy = other[1] - y
+                if dx * dx + dy * dy <= far and other is not point:
+                    break
+            else:
+                return len(points) == 1 and len(place.region.terms.together) == 1
+    return True
+
+
 def close_up(draft: Draft, pinned: Model | None = None) -> dict[Model, float]:
     """Change the draft so that fewer are left alone, and say who still is."""
     region = draft.region
     alone = left_alone(region, draft.steps)
+    draft.rest()
     for group, gap in _groups(region):
         for model in group:
             if model not in alone or draft.tired:

@@ -52,6 +52,10 @@ class Draft:
         """Whether even the simplest tries must stop."""
         return self.board.work > self._stop + self._budget
 
+    def rest(self) -> None:
+        """Begin a further task with the full effort again."""
+        self._stop = self.board.work + self._budget
+
     def put(self, model: Model, step: Step) -> None:
         self.steps[model] = step
         self.crowd.put(model, step.x, step.y)

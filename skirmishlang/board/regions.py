@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from math import isfinite
 
-from attrs import evolve
-
 from skirmishlang.board import plans
 from skirmishlang.board.advance import advance
 from skirmishlang.board.anchors import anchors, random_anchor
 from skirmishlang.board.board import Board
-from skirmishlang.board.cohesion import close_up, left_alone
+from skirmishlang.board.cohesion import close_up, left_alone, plainly_together
 from skirmishlang.board.drafts import DRAFT_WORK, Draft
 from skirmishlang.board.measuring import distance, nearest_model
 from skirmishlang.board.pieces import Model, Status, Terrain, Unit
@@ -92,14 +90,15 @@ class Region:
 
     def clear_of(self, models: Iterable[Model], gap: float) -> Region:
         """Only places more than the gap from each of the models, and touching none."""
-        return self._on(evolve(self.terms, clear_of=(*self.terms.clear_of, (tuple(models), gap))))
+        return self._on(self.terms._replace(clear_of=(*self.terms.clear_of, (tuple(models), gap))))
 
     def inside(self, area: Terrain | Shape) -> Region:
-        return self._on(evolve(self.terms, areas=(*self.terms.areas, area)))
+        return self._on(self.terms._replace(areas=(*self.terms.areas, area)))
 
     def together(self, gap: float, models: tuple[Model, ...] | None = None) -> Region:
         """Only places where each of the models is within the gap of another, if it can be."""
-        return self._on(evolve(self.terms, together=(*self.terms.together, (models, gap))))
+        areas, clear_of, beside, together = self.terms
+        return self._on(Terms(areas, clear_of, beside, (*together, (models, gap))))
 
     def _on(self, terms: Terms) -> Region:
         return Region(
@@ -159,7 +158,7 @@ class Region:
         if gap < 0.0:
             gap = 0.0
         place = advance(self, goals, gap) if self._is_simple() else None
-        if place is not None and self.terms is NO_TERMS:
+        if place is not None and (self.terms is NO_TERMS or plainly_together(place)):
             return place
         return self._made(lambda draft: plans.toward(draft, goals, gap), place)
 

@@ -41,7 +41,34 @@ def line_of_sight(board: Board, a: Location, b: Location) -> bool:
             elif x0 < left and right < x1 and ((ay1 < y0 and y1 < by0) or (by1 < y0 and y1 < ay0)):
                 return False
         blockers.append(blocker)
-    return not blockers or _any_clear(board, _eyes(a), _eyes(b), blockers)
+    if not blockers:
+        return True
+    if type(a) is Unit and type(b) is Unit:
+        for blocker in blockers:
+            if blocker[4] and _parts_boxes(blocker, first, second):
+                return False
+    return _any_clear(board, _eyes(a), _eyes(b), blockers)
+
+
+def _parts_boxes(blocker: Blocker, first: Box, second: Box) -> bool:
+    """Whether a rectangle clear of two boxes cuts the outermost lines between them, and so all."""
+    x0, y0, x1, y1, _, _ = blocker
+    ax0, ay0, ax1, ay1 = first
+    bx0, by0, bx1, by1 = second
+    if not (ax1 < x0 or ax0 > x1 or ay1 < y0 or ay0 > y1):
+        return False
+    if not (bx1 < x0 or bx0 > x1 or by1 < y0 or by0 > y1):
+        return False
+    for ax, bx in ((ax0, bx0), (ax1, bx1)):
+        for ay, by in ((ay0, by0), (ay1, by1)):
+            dx = bx - ax
+            dy = by - ay
+            off_line = (x0 + x1 - (ax + bx)) * dy - (y0 + y1 - (ay + by)) * dx
+            if abs(off_line) > (x1 - x0) * abs(dy) + (y1 - y0) * abs(dx):
+                return False
+            if (ax < x0 > bx) or (ax > x1 < bx) or (ay < y0 > by) or (ay > y1 < by):
+                return False
+    return True
 
 
 def _box(location: Location) -> Box | None:

@@ -7,8 +7,6 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from attrs import frozen
-
 from skirmishlang.board.crowd import SMALL_CROWD, Crowd
 from skirmishlang.board.measuring import model_gap
 from skirmishlang.board.pieces import Model, Terrain
@@ -22,8 +20,7 @@ _MOST_RIMS = 60  # compared in pairs, when looking for a spot where a base fits 
 _PROBES = 8  # along each side of the area, for the same purpose
 
 
-@frozen
-class Terms:
+class Terms(NamedTuple):
     areas: tuple[Terrain | Shape, ...] = ()
     clear_of: tuple[tuple[tuple[Model, ...], float], ...] = ()
     beside: tuple[Model, float] | None = None
