@@ -23,6 +23,7 @@ from skirmishlang.geometry.shapes import EPSILON, XY, boxes_meet, length, sides_
 
 _MOST_TRIES = 400  # spots looked at for one model
 _MOST_DEAD_ENDS = 10  # free spots that turn out to be too far by the way round
+_SHRINK = 0.75
 _RIMS_AT_ONCE = 16  # of a long outline, only the parts near the spot that failed are followed
 _FAN = tuple(heading(22.5 * i) for i in range(16))
 
@@ -122,8 +123,9 @@ class OpenWalker(Walker):
             if step is not None:
                 return step
             dead_ends += 1
-            spots.add([(x + (home[0] - x) / 4.0, y + (home[1] - y) / 4.0)])
-            self.board.work += spots.follow((), x, y)
+            # The way there is dearer than it looked, so try a smaller circle.
+            nearer = *home, length(x - home[0], y - home[1]) * _SHRINK
+            self.board.work += spots.follow([nearer], x, y)
         return None
 
     def straight(self, ux: float, uy: float) -> Step | None:

@@ -90,7 +90,7 @@ class Router:
                 ux, uy = direction(x - model.x, y - model.y)
                 return Step(model.x + ux * hit[0], model.y + uy * hit[0], hit[0])
         search = _Search(self, aim, inf)
-        search.hurry_at = self.board.work + work // 4
+        search.hurry_at = self.board.work + work // 2
         return search.run(work)[1]
 
     def first_barrier(

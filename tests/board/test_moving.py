@@ -267,3 +267,33 @@ def test_a_step_on_a_grid_costs_what_the_entered_cell_does():
     region = reach(table.ready(), ash, 20.0)
     assert [cost for _, cost in region.at([grid.centre(4, 1)]).waypoints(0, 1.0)] == [3, 4, 5]
     assert "no way" in region.at([grid.centre(6, 1)])
+
+
+def test_slow_models_do_not_jam_each_other_in_costly_ground():
+    table = Table(36, 48)
+    levy = table.unit("Levy", 0, (19.07, 11.11), (18.19, 11.59), (18.21, 10.59))
+    grub = table.model("Grub", 1, (16, 46))
+    for shape in (Circle(16, 12, 2), Circle(17.6, 13, 2), box(16.8, 16, 23.8, 18)):
+        table.piece("Bog", shape, cost=2.0)
+    board = table.ready()
+    for _ in range(6):
+        carry_out(reach(board, levy, 1.0).toward(grub))
+    assert distance(levy, grub) < 30
+
+
+def test_models_queue_round_a_corner_rather_than_stand_still():
+    table = Table()
+    levy = table.unit("Levy", 0, *row(10, 10))
+    mob = table.unit("Mob", 1, *row(10, 30))
+    table.rock(Circle(14, 16, 2))
+    assert min(reach(table.ready(), levy, 6.0).toward(mob).lengths) > 4
+
+
+def test_a_board_full_of_rocks_takes_bounded_work_and_is_still_crossed():
+    table = Table(200, 200)
+    ash, grub = table.model("Ash", 0, (1, 1)), table.model("Grub", 1, (199, 199))
+    for i in range(400):
+        table.rock(Circle(8 + 9 * (i % 20) + i * 7 % 3, 8 + 9 * (i // 20) + i * 5 % 3, 3))
+    board = table.ready()
+    assert reach(board, ash, 6.0).toward(grub).length == pytest.approx(6)
+    assert 0 < board.work < 1_000_000
