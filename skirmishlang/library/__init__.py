@@ -1,1 +1,6 @@
-"""The functions that are built into the language."""
+"""The functions that are built into the language. Each one's docstring is its help."""
+
+from skirmishlang.library import arithmetic, dice, lists, moving, pieces, spatial
+from skirmishlang.library.registry import BUILTINS
+
+__all__ = ["BUILTINS", "arithmetic", "dice", "lists", "moving", "pieces", "spatial"]

@@ -1,0 +1,1 @@
+"""The players that need no person, by name."""

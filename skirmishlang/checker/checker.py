@@ -1,0 +1,283 @@
+"""Holds what the checking of one program has found so far, and drives it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from skirmishlang.checker import expressions, routines, scenario, schedule, tactics, templates
+from skirmishlang.checker.scope import Scope
+from skirmishlang.diagnostics import Span
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, ROUTINES, Entry, Rulebook
+from skirmishlang.library import BUILTINS
+from skirmishlang.limits import Limits
+from skirmishlang.names import key_of, suggestion
+from skirmishlang.program import code, whole
+from skirmishlang.program import types as t
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+_CALLED = ("setting", "value", "table", "die", *ROUTINES)
+# What the engine reads from stdlib/core.skirm. The first few are fixed once a battle begins.
+_FIXED = ("base", "base_depth", "neutral", "blocks_sight", "see_in_and_out")
+_CORE_FIELDS = (*_FIXED, "gear", "hidden", "impassable")
+EDGES = ("start_of_setup", "end_of_setup", "start_of_turn", "end_of_turn")
+_CORE_ROUTINES = ("can_enter", "move_cost", "step", *EDGES)
+
+
+class Checker:
+    def __init__(self, book: Rulebook, limits: Limits) -> None:
+        self.book, self.report, self.limits = book, book.report, limits
+        top = next((each for each in book.layers if each.kind == "scenario"), book.layers[-1])
+        self.top = top
+        self.program = whole.Program(top.title, top.span)
+        self.program.fields = {owner: [] for owner in ("", *t.OWNER_TYPES)}
+        self.routines: dict[Entry, code.Routine] = {}
+        self.fields: dict[Entry, code.Field] = {}
+        self.templates: dict[Entry, whole.Template | None] = {}
+        self.mentions: dict[Span, Entry | code.Builtin] = {}  # what each name in the text means
+        self.piece_numbers: dict[Entry, int] = {}
+        self.listed_sizes: dict[int, int] = {}
+        self.phase_parameters: dict[Entry, tuple[code.Parameter, ...]] = {}
+        self.unfinished: dict[code.Routine, Scope | None] = {}
+        self.wordings: dict[code.Routine, tuple[ast.Name, ...]] = {}
+        self.expiries: list[tuple[code.Field, ast.Name]] = []
+        self.fixed_fields: set[code.Field] = set()
+        self.offered: set[code.Routine] = set()
+        self.played: set[code.Routine] = set()
+        self._built: set[code.Routine] = set()
+        self._assumed: dict[code.Routine, tuple[t.Type, Span]] = {}
+        self._word_types: dict[Entry, t.Type] = {}
+
+    def check(self) -> whole.Program:
+        entries, program = self.book.entries, self.program
+        scenario.number_pieces(self)
+        if not self._find_core():
+            return program
+        schedule.check_schedules(self)
+        for entry in entries:
+            if entry.category in (*FIELDS, "deck"):
+                self.field(entry)
+            elif entry.category in (*PROFILES, *GEAR, "terrain") and not entry.removed:
+                self.template(entry, entry.name)
+            elif entry.category in _CALLED:
+                program.routines.append(self.routine(entry))
+        for entry in entries:
+            if entry.triggers:
+                routines.attach_triggers(self, entry, self.routine(entry))
+        for routine, words in list(self.wordings.items()):
+            routine.wording = self.wording(words)
+        self._check_loose_ends()
+        tactics.check_tactics(self)
+        if self.top.kind == "scenario":
+            program.scenario = scenario.check_scenario(self, self.top)
+        if not self.report.failed:
+            self._warn_of_the_unused()
+        return program
+
+    def _find_core(self) -> bool:
+        core = self.book.layers[0]
+        own = {each.name.key: each for each in self.book.entries if each.layer is core}
+        fields = {
+            each.name.key: each
+            for each in self.book.entries
+            if each.layer is core and each.category in FIELDS
+        }
+        if missing := [name for name in _CORE_FIELDS if name not in fields] + [
+            name for name in _CORE_ROUTINES if name not in own or own[name].category not in _CALLED
+        ]:
+            message = f"the common core of the rules lacks {missing[0]}"
+            self.report.error("damaged-core", message, core.span, "restore core.skirm")
+            return False
+        for name in ("gear", *_CORE_FIELDS):
+            self.program.core_fields[name] = self.field(fields[name])
+        self.fixed_fields = {self.program.core_fields[name] for name in _FIXED}
+        self.program.core_routines = {name: self.signature(own[name]) for name in _CORE_ROUTINES}
+        return True
+
+    def _check_loose_ends(self) -> None:
+        program = self.program
+        for field, until in self.expiries:
+            if until.key in self.book.schedules:
+                field.expires = program.core_routines[f"end_of_{until.key}"]
+            elif entry := self.book.need(until, "phase", ("phase",)):
+                field.expires = self.routine(entry)
+        for die in self.book.changed_dice:
+            assert isinstance(die.name, ast.Literal)
+            faces = ast.ListOf(die.span, die.faces)
+            program.changed_dice[die.name.value.name] = self.formula(faces, t.list_of(t.NUMBER))
+        for layer in self.book.layers:
+            for line in layer.declarations:
+                if isinstance(line, written.Lasts):
+                    program.lasts = self.formula(line.turns, t.NUMBER, what="the number of turns")
+        for entry, field in self.fields.items():
+            if field.modified and field in self.fixed_fields:
+                message = f"{field.name} is fixed for the whole battle, so it takes no `modify`"
+                span = entry.modifiers[0].versions[0].span
+                self.report.error("not-settable", message, span, "use `change profile` or `set`")
+
+    def _warn_of_the_unused(self) -> None:
+        """These are nearly always slips, and would otherwise do nothing in silence."""
+        for entry, field in self.fields.items():
+            is_implied = isinstance(entry.versions[0], written.FieldValue)
+            twins = self.book.named(field.name, "model") + self.book.named(field.name, "gear")
+            if is_implied and not any(self.fields[e].is_read for e in twins if e in self.fields):
+                known = (each.name for each in self.program.fields[field.owner] if each.is_read)
+                advice = (
+                    suggestion(field.name, known)
+                    or f"to keep it, declare `stat {field.owner}.{field.name} = ...`"
+                )
+                self.report.warn(
+                    "unused-field", f"no rule looks at {field.name}", field.span, advice
+                )
+        called = set(self.mentions.values())
+        for entry, routine in self.routines.items():
+            if entry.removed or entry.layer.kind == "library" or entry in called:
+                continue
+            if entry.category == "phase":
+                advice = f"list it under `turn:`, or write `add phase {routine.name} after ...:`"
+                self.report.warn(
+                    "unplayed-phase", "this phase is never played", routine.span, advice
+                )
+            elif entry.category == "action":
+                advice = f"offer it in a phase, or write `offer {routine.name} alongside` another"
+                self.report.warn(
+                    "unoffered-action", "this action is never offered", routine.span, advice
+                )
+
+    def mention(self, span: Span, meaning: Entry | code.Builtin) -> None:
+        self.mentions[span] = meaning
+
+    def signature(self, entry: Entry) -> code.Routine:
+        if entry not in self.routines:
+            self.routines[entry] = routines.signature(self, entry)
+        return self.routines[entry]
+
+    def routine(self, entry: Entry, called_at: Span | None = None) -> code.Routine:
+        """A routine, checked first if its type can only be learnt from its body."""
+        routine = self.signature(entry)
+        if routine in self._built or (
+            called_at and routine.gives == t.VOID and routine.category != "table"
+        ):
+            return routine
+        if routine in self.unfinished:
+            self._assume_type(routine, called_at or routine.span)
+        elif len(self.unfinished) > self.limits.call_depth:
+            fault = self.limits.exceeded("call_depth", "too many values depend on one another")
+            self.report.extend(fault.at(called_at or routine.span).diagnostics)
+        else:
+            self.unfinished[routine] = None
+            routines.build(self, entry, routine)
+            del self.unfinished[routine]
+            self._built.add(routine)
+            assumed, span = self._assumed.get(routine, (routine.gives, routine.span))
+            if assumed != routine.gives != t.UNKNOWN:
+                message = f"what {routine.name} gives is unclear here, where it calls itself"
+                self.report.error(
+                    "unclear-type", message, span, "let it `give` a plain value first"
+                )
+        return routine
+
+    def _assume_type(self, routine: code.Routine, span: Span) -> None:
+        if not routine.parameters and not routine.acts:
+            message = f"{routine.name} depends on itself"
+            advice = "to build on its old value, write `previous` in its place"
+            self.report.error("circular", message, span, advice)
+        elif routine.gives == t.UNKNOWN:
+            scope = self.unfinished[routine]
+            routine.gives = (scope and scope.gives) or t.NUMBER
+            self._assumed[routine] = routine.gives, span
+
+    def gives_nothing(self, name: ast.Name) -> bool:
+        if entries := self.book.find(name.key, name.span.source, ("rule", "action", "table")):
+            routine = self.signature(entries[0])
+            if routine.category == "table" and routine not in self.unfinished:
+                self.routine(entries[0])
+            return routine.gives == t.VOID
+        return any(each.gives == t.VOID for each in BUILTINS.get(name.key, ()))
+
+    def field(self, entry: Entry) -> code.Field:
+        if entry not in self.fields:
+            siblings = self.program.fields[entry.owner]
+            field = code.Field(entry.name.text, entry.owner, len(siblings), entry.name.span)
+            field.category, self.fields[entry] = entry.category, field
+            siblings.append(field)
+            templates.build_field(self, entry, field)
+        return self.fields[entry]
+
+    def template(self, entry: Entry, used_as: ast.Name) -> whole.Template | None:
+        if entry.removed and self.book.layer_of(used_as.span.source).kind == "scenario":
+            message = f"{entry.name.text} was removed from the rules at {entry.removed}"
+            self.report.error("removed", message, used_as.span, "use something else")
+        if entry not in self.templates:
+            self.templates[entry] = None
+            made = self.templates[entry] = templates.build_template(self, entry)
+            self.program.templates[made.kind] = made
+        elif self.templates[entry] is None:
+            message = f"{entry.name.text} is built on itself"
+            advice = f"make it `like` another, or alter it with `change {entry.category}`"
+            self.report.error("circular", message, used_as.span, advice)
+        return self.templates[entry]
+
+    def formula(
+        self,
+        node: ast.Node,
+        wanted: t.Type | None,
+        owner: str = "",
+        what: str = "",
+        hint: t.Type | None = None,
+        in_expect: bool = False,
+    ) -> whole.Formula:
+        """An expression that stands on its own. With an owner, it can speak of that."""
+        parameters = (code.Parameter(owner, t.OWNER_TYPES[owner]),) if owner else ()
+        formula = code.Routine(what, "value", node.span, parameters)
+        scope = Scope.of(self, formula, what if in_expect else "a value that is given like this")
+        scope.in_expect = in_expect
+        if wanted:
+            value = expressions.check(scope, node, wanted, what)
+        else:
+            value = expressions.value(scope, node, hint)
+        formula.gives, formula.body = value.type, (code.Give(node.span, value),)
+        return formula
+
+    def wording(self, words: Sequence[ast.Name]) -> tuple[whole.Formula, ...]:
+        return tuple(self.formula(each, t.TEXT) for each in words)
+
+    @staticmethod
+    def parameter_keys(routine: code.Routine) -> list[str]:
+        return [key_of(each.name) for each in routine.parameters]
+
+    def type_named(self, node: written.TypeName) -> t.Type:
+        name = node.name
+        if name.key == "list" and node.item:
+            return t.list_of(self.type_named(node.item))
+        if not node.item:
+            if kinds := self.book.find(name.key, name.span.source, ("kind",)):
+                return self._kind_type(kinds[0])
+            if name.key in t.NAMED:
+                return t.NAMED[name.key]
+        known = [each.name for each in t.NAMED.values()]
+        known += [each.name.text for each in self.book.visible(name.span.source, ("kind",))]
+        advice = suggestion(name.text, known) or "Model, Unit, Side, Number and Length are common."
+        if name.key not in self.book.unread:
+            message = f"there is no type called {node.span.text}"
+            self.report.error(
+                "unknown-type", message, node.span, f"{advice} A list is `List of Model`."
+            )
+        return t.UNKNOWN
+
+    def type_of_word(self, word: Entry) -> t.Type:
+        declared = word.versions[0]
+        assert isinstance(declared, written.WordKind)
+        kinds = self.book.find(declared.name.key, declared.span.source, ("kind",))
+        return self._kind_type(kinds[0]) if kinds else t.UNKNOWN
+
+    def _kind_type(self, entry: Entry) -> t.Type:
+        if entry not in self._word_types:
+            words: dict[str, str] = {}
+            for version in entry.versions:
+                if isinstance(version, written.WordKind):
+                    words |= {each.key: each.text for each in version.words}
+                else:
+                    words = {}
+            self._word_types[entry] = t.kind(entry.name.text, *words.values())
+        return self._word_types[entry]

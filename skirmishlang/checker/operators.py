@@ -1,0 +1,131 @@
+"""Arithmetic, comparisons, `is` and `has`."""
+
+from __future__ import annotations
+
+from skirmishlang.checker import expressions, references
+from skirmishlang.checker.fitting import apply, common, fit, is_a, try_apply
+from skirmishlang.checker.scope import Scope, broken
+from skirmishlang.diagnostics import Span
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+from skirmishlang.program.types import Type
+from skirmishlang.syntax import ast
+
+_NEGATED = {"is not": "is", "is not in": "is in", "has no": "has"}
+_VERBS = {"+": "added to", "-": "taken from", "*": "multiplied by", "/": "divided by"}
+_KIND_OF = {t.MODEL: t.PROFILE, t.UNIT: t.PROFILE, t.TERRAIN: t.TERRAIN_TYPE}
+
+
+def binary(scope: Scope, node: ast.Binary, hint: Type | None) -> code.Expression:
+    span, sign = node.span, node.operator
+    if sign in ("and", "or"):
+        left, right = (expressions.condition(scope, each) for each in (node.left, node.right))
+        settled = code.Constant(span, t.TRUTH, sign == "or")
+        then, otherwise = (right, settled) if sign == "and" else (settled, right)
+        return code.Conditional(span, t.TRUTH, left, then, otherwise)
+    if sign in _NEGATED:
+        positive = ast.Binary(span, node.left, _NEGATED[sign], node.right)
+        return apply(scope, "$not", [binary(scope, positive, None)], span)
+    if sign == "has":
+        return _has(scope, node)
+    if sign == "is":
+        return _is(scope, node)
+    if sign == "is in":
+        left = expressions.value(scope, node.left)
+        right = expressions.value(scope, node.right, t.list_of(left.type))
+        if right.type == t.UNIT:
+            right = apply(scope, "unit.roster", [right], right.span)
+        if right.type.item:
+            left = fit(scope, left, right.type.item) if right.type.item != t.NOTHING else left
+        return apply(scope, sign, [left, right], span)
+    left, right = _operands(scope, node, hint if sign in _VERBS else None)
+    if sign in ("=", "!="):
+        return equality(scope, left, right, span, sign == "=")
+    return arithmetic(scope, left, sign, right, span)
+
+
+def _operands(
+    scope: Scope, node: ast.Binary, hint: Type | None
+) -> tuple[code.Expression, code.Expression]:
+    """Each is read by the type of the other, starting with one that is not a bare name."""
+    if isinstance(node.left, ast.Name) and not isinstance(node.right, ast.Name) and not hint:
+        right = expressions.value(scope, node.right)
+        return expressions.value(scope, node.left, right.type), right
+    left = expressions.value(scope, node.left, hint)
+    one_more = left.type.item and node.operator in _VERBS and isinstance(node.right, ast.Name)
+    return left, expressions.value(scope, node.right, left.type.item if one_more else left.type)
+
+
+def arithmetic(
+    scope: Scope, left: code.Expression, sign: str, right: code.Expression, span: Span
+) -> code.Expression:
+    if found := try_apply(scope, sign, [left, right], span):
+        return found
+    kinds = {left.type, right.type}
+    if kinds & {t.DICE, t.LENGTH_DICE}:
+        advice = "dice must be rolled before they give a number: write `roll` in front of them"
+    elif kinds == {t.NUMBER, t.LENGTH}:
+        number = (left if left.type == t.NUMBER else right).span.text
+        advice = f'write {number}"' if number[-1].isdigit() else f'write {number} * 1"'
+    elif kinds == {t.NUMBER, t.TARGET}:
+        advice = "to test a roll, use `is`, as in `roll d6 is 4+`"
+    else:
+        advice = "both should be numbers, or both lengths"
+    first, second = (right, left) if sign in "+-" else (left, right)
+    message = f"{first.type.noun} cannot be {_VERBS.get(sign, 'compared with')} {second.type.noun}"
+    return scope.fail("wrong-type", message, span, advice)
+
+
+def equality(
+    scope: Scope, left: code.Expression, right: code.Expression, span: Span, equal: bool = True
+) -> code.Expression:
+    if t.UNKNOWN in (left.type, right.type):
+        return broken(span)
+    kind = common(left.type, right.type)
+    if kind is None or (kind == t.LOCATION and kind not in (left.type, right.type)):
+        if _KIND_OF.get(left.type) == right.type:
+            return scope.fail("wrong-type", "`=` compares two of a kind", span, "use `is` here")
+        if t.DICE in (left.type, right.type) or {left.type, right.type} == {t.NUMBER, t.TARGET}:
+            return arithmetic(scope, left, "=", right, span)
+        fit(scope, right, left.type)
+        return broken(span)
+    both = [fit(scope, left, kind), fit(scope, right, kind)]
+    if not (is_a(both[1].type, both[0].type) or both[0].type == t.NOTHING):
+        both.reverse()
+    if {"Length", "Point"} & set(str(kind).split()):
+        found = apply(scope, "$roughly" if scope.in_expect else "$alike", both, span)
+        return found if equal else apply(scope, "$not", [found], span)
+    return apply(scope, "$same" if equal else "$different", both, span)
+
+
+def as_range(node: ast.Node) -> ast.Node:
+    """`1-3` is a range wherever one can stand."""
+    if isinstance(node, ast.Binary) and node.operator == "-":
+        low, high = node.left, node.right
+        if isinstance(low, ast.Literal) and isinstance(high, ast.Literal):
+            return ast.Between(node.span, low, high)
+    return node
+
+
+def _is(scope: Scope, node: ast.Binary) -> code.Expression:
+    span, pattern = node.span, as_range(node.right)
+    left = expressions.value(scope, node.left)
+    if isinstance(pattern, ast.Between):
+        ends = [expressions.check(scope, each, left.type) for each in (pattern.low, pattern.high)]
+        return apply(scope, "$between", [left, *ends], span)
+    right = expressions.value(scope, pattern, _KIND_OF.get(left.type, left.type))
+    is_roll = isinstance(left, code.Apply) and left.builtin.name == "$roll"
+    if is_roll and isinstance(left, code.Apply) and (left.type, right.type) == (t.NUMBER, t.TARGET):
+        # As one step, the story can say what was needed, and exact odds have two branches.
+        return apply(scope, "$makes", [left.arguments[0], right], span)
+    if left.type in (t.MODEL, t.UNIT) and right.type == t.PROFILE:
+        left = apply(scope, "model.profile", [left], left.span)
+    elif left.type in (t.MODEL, t.UNIT) and right.type == t.GEAR:
+        return _has(scope, node)
+    return try_apply(scope, "is", [left, right], span) or equality(scope, left, right, span)
+
+
+def _has(scope: Scope, node: ast.Binary) -> code.Expression:
+    model = expressions.check(scope, node.left, t.MODEL)
+    gear = references.read(scope, scope.checker.program.core_fields["gear"], model, node.left.span)
+    return apply(scope, "has", [gear, expressions.check(scope, node.right, t.GEAR)], node.span)

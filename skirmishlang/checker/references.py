@@ -1,0 +1,324 @@
+"""Names, fields and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from skirmishlang.checker import expressions
+from skirmishlang.checker.fitting import apply, fit, matches, parameter_type, will_do
+from skirmishlang.checker.scope import Scope, broken
+from skirmishlang.diagnostics import Span
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
+from skirmishlang.library import BUILTINS
+from skirmishlang.names import closest, counted, key_of, suggestion
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+from skirmishlang.program.types import Type
+from skirmishlang.syntax import ast
+from skirmishlang.values import Card, Word
+
+_CALLED = ("value", "setting", "table", "rule", "action", "phase", "die")
+_CONSTANTS = {"yes": (True, t.TRUTH), "no": (False, t.TRUTH), "none": (None, t.NOTHING)}
+_MEANT = {"true": "yes", "false": "no", "null": "none", "on": "yes", "off": "no"}
+_TYPE_OF_CATEGORY = {
+    **dict.fromkeys(PROFILES, t.PROFILE),
+    **dict.fromkeys(GEAR, t.GEAR),
+    "terrain": t.TERRAIN_TYPE,
+    "side": t.SIDE,
+    "unit": t.UNIT,
+    "feature": t.TERRAIN,
+}
+_VALUES = (*_CALLED, *_TYPE_OF_CATEGORY, "word", "state", "deck")
+SPECIAL_CALLS = {
+    "allowed": "allowed(action(...)): whether the action's `require` lines all hold.",
+    "starting": "starting(model.field): the value that a field had when the battle began.",
+    "shuffle": "shuffle(deck): put every card back.",
+    "previous": "In a `replace`: what was there before.",
+}
+
+
+def word_of(kind: Type | None, key: str) -> Word | None:
+    return next((word for word in kind.words if key_of(word) == key), None) if kind else None
+
+
+def name(scope: Scope, node: ast.Name, wanted: Type | None) -> code.Expression:
+    span, key = node.span, node.key
+    if node.quoted and wanted == t.TEXT:
+        return expressions.text(scope, node)
+    variable, word = scope.variables.get(key), word_of(wanted, key)
+    if variable and not (word and variable.type != wanted):
+        return code.Local(span, variable.type, variable.slot)
+    if word and wanted:
+        return code.Constant(span, wanted, word)
+    if wanted == t.CARD and (card := Card.named(key)):
+        return code.Constant(span, t.CARD, card)
+    if key == "previous" and scope.previous:
+        return previous(scope, None, span)
+    entries = scope.checker.book.find(key, span.source, _VALUES)
+    if wanted and len(entries) + (key in BUILTINS) > 1:
+        fitting = [each for each in entries if will_do(_type_of(scope, each), wanted)]
+        if fitting or any(will_do(each.gives, wanted) for each in BUILTINS.get(key, ())):
+            entries = fitting
+    if entries:
+        return _entry(scope, entries[0], node)
+    return _built_in(scope, node, wanted)
+
+
+def _built_in(scope: Scope, node: ast.Name, wanted: Type | None) -> code.Expression:
+    span, key = node.span, node.key
+    if key in _CONSTANTS and not node.quoted:
+        return code.Constant(span, _CONSTANTS[key][1], _CONSTANTS[key][0])
+    if key in BUILTINS:
+        scope.checker.mention(span, BUILTINS[key][0])
+        return apply(scope, key, [], span)
+    for kind in (t.OUTCOME, t.SUIT, t.ARC):
+        if word := word_of(kind, key):
+            return code.Constant(span, kind, word)
+    if card := Card.named(key):
+        return code.Constant(span, t.CARD, card)
+    if node.quoted and wanted is None:
+        return expressions.text(scope, node)
+    return _unknown(scope, node, wanted)
+
+
+def _unknown(scope: Scope, node: ast.Name, wanted: Type | None) -> code.Expression:
+    book = scope.checker.book
+    if node.key in book.unread:
+        return broken(node.span)
+    advice: str | None
+    if wanted and wanted.words:
+        match = closest(node.text, wanted.words)
+        advice = f"did you mean {match}?" if match else f"write {wanted.noun}"
+    elif node.key in _MEANT:
+        advice = f"write {_MEANT[node.key]}"
+    elif node.key == "previous":
+        advice = "`previous` is for use inside a `replace`"
+    elif book.find(f"model.{node.key}", node.span.source) or f"model.{node.key}" in BUILTINS:
+        whose = next((key for key, it in scope.variables.items() if it.type == t.MODEL), "model")
+        advice = f"say whose it is, as in {whose}.{node.text}"
+    elif len(book.report) > 100:
+        advice = None
+    else:
+        entries = (each for each in book.visible(node.span.source, _VALUES) if not each.owner)
+        plain = (each for each in BUILTINS if each.isidentifier())
+        known = [*scope.variables, *(each.name.text for each in entries), *plain]
+        advice = suggestion(node.text, known)
+        if not advice and scope.variables:
+            advice = f"here you can speak of {', '.join(scope.variables)}"
+    message = f"there is nothing called {node.text}"
+    return scope.fail("unknown-name", message, node.span, advice or "check the spelling")
+
+
+def _type_of(scope: Scope, entry: Entry) -> Type:
+    if entry.category in _TYPE_OF_CATEGORY:
+        return _TYPE_OF_CATEGORY[entry.category]
+    if entry.category == "word":
+        return scope.checker.type_of_word(entry)
+    if entry.category in ("state", "deck"):
+        return scope.checker.field(entry).type
+    return scope.checker.routine(entry).gives
+
+
+def _entry(scope: Scope, entry: Entry, node: ast.Name) -> code.Expression:
+    checker, span = scope.checker, node.span
+    if entry.category in _CALLED:
+        return invoke(scope, entry, node, [], span)
+    checker.mention(span, entry)
+    kind = _type_of(scope, entry)
+    if entry.category in ("state", "deck"):
+        return read(scope, checker.field(entry), None, span)
+    if entry.category == "word":
+        return code.Constant(span, kind, word_of(kind, node.key))
+    if entry in checker.piece_numbers:
+        return code.Named(span, kind, checker.piece_numbers[entry])
+    template = checker.template(entry, node)
+    return code.Constant(span, kind, template.kind) if template else broken(span)
+
+
+def read(
+    scope: Scope, field: code.Field, owner: code.Expression | None, span: Span
+) -> code.Expression:
+    field.is_read = True
+    scope.routine.fields_read.add(field)
+    if field.modified and field.modified is not scope.routine:
+        return _invoked(scope, field.modified, [owner] if owner else [], span)
+    return code.Read(span, field.type, field, owner)
+
+
+def _owner_words(kind: Type) -> list[str]:
+    """Whose fields a value has. A unit has those of its first model, and a place of its point."""
+    also = {t.UNIT: ["model"], t.PLACE: ["point"]}
+    return [kind.name.lower(), *also.get(kind, [])]
+
+
+def member(scope: Scope, node: ast.Member) -> code.Expression:
+    hint = t.LOCATION if isinstance(node.owner, ast.Name) else None
+    owner = expressions.infer(scope, node.owner, hint)
+    if owner.type == t.UNKNOWN:
+        return broken(node.span)
+    checker, source = scope.checker, node.span.source
+    for word in _owner_words(owner.type):
+        key = f"{word}.{node.name.key}"
+        if entries := checker.book.find(key, source):
+            entry, holder = entries[0], fit(scope, owner, t.NAMED[word])
+            if entry.category not in FIELDS:
+                return invoke(scope, entry, node.name, [holder], node.span)
+            checker.mention(node.name.span, entry)
+            return read(scope, checker.field(entry), holder, node.span)
+        if key in BUILTINS:
+            checker.mention(node.name.span, BUILTINS[key][0])
+            return apply(scope, key, [owner], node.span)
+    if node.name.key in checker.book.unread:
+        return broken(node.span)
+    advice = suggestion(node.name.text, fields_of(scope, owner.type, node.span), "It has")
+    if owner.type.item:
+        advice = "count(...) gives its size, and `for each` goes through it"
+    elif owner.type == t.MODEL and checker.book.find(f"gear.{node.name.key}", source):
+        advice = (
+            f"that belongs to its gear, as in first({node.owner.span.text}.gear).{node.name.text}"
+        )
+    message = f"{owner.type.noun} has no {node.name.text}"
+    return scope.fail("unknown-field", message, node.name.span, advice or "check the spelling")
+
+
+def fields_of(scope: Scope, kind: Type, span: Span) -> list[str]:
+    words = _owner_words(kind)
+    declared = [e.name.text for e in scope.checker.book.visible(span.source) if e.owner in words]
+    parts = (key.partition(".") for key in BUILTINS)
+    return declared + [field for owner, dot, field in parts if dot and owner in words]
+
+
+def call(scope: Scope, node: ast.Call) -> code.Expression:
+    key, span = node.name.key, node.span
+    if key == "previous" and scope.previous:
+        return previous(scope, node.arguments, span)
+    if entries := scope.checker.book.find(key, span.source, _CALLED):
+        return invoke(scope, entries[0], node.name, node.arguments, span)
+    if key in SPECIAL_CALLS and key != "previous":
+        return _special(scope, node)
+    if key not in BUILTINS:
+        for argument in node.arguments:
+            expressions.infer(scope, argument)
+        known = name(scope, node.name, t.UNKNOWN)
+        if known.type == t.UNKNOWN:
+            return known
+        message = f"{node.name.text} is {known.type.noun}, so it takes nothing in brackets"
+        return scope.fail("not-a-rule", message, span, "leave off the brackets")
+    scope.checker.mention(node.name.span, BUILTINS[key][0])
+    arguments: list[code.Expression] = []
+    for argument in node.arguments:
+        forms = [
+            form
+            for form in BUILTINS[key]
+            if len(form.parameters) == len(node.arguments)
+            and matches(form, arguments) == len(arguments)
+        ]
+        hints = {parameter_type(form, arguments) for form in forms}
+        arguments.append(
+            expressions.infer(scope, argument, hints.pop() if len(hints) == 1 else None)
+        )
+    return apply(scope, key, arguments, span)
+
+
+def _special(scope: Scope, node: ast.Call) -> code.Expression:
+    key, span = node.name.key, node.span
+    if len(node.arguments) == 1 and key == "allowed":
+        inner = node.arguments[0]
+        found = isinstance(inner, ast.Call) and scope.checker.book.need(
+            inner.name, "action", ("action",)
+        )
+        if not isinstance(inner, ast.Call) or not found:
+            return broken(span) if found is None else _misused(scope, node)
+        action = scope.checker.routine(found)
+        arguments = _arguments(scope, action, inner.arguments, span)
+        scope.routine.reads = True
+        if arguments is None or action.removed:
+            return code.Constant(span, t.TRUTH, False)
+        return code.Allowed(span, t.TRUTH, action, tuple(arguments))
+    target = expressions.infer(scope, node.arguments[0]) if len(node.arguments) == 1 else None
+    if isinstance(target, code.Invoke) and target.routine.category == "modified":
+        (field,) = (
+            each.field for each in code.walk(target.routine.body) if isinstance(each, code.Read)
+        )
+        target = code.Read(span, target.type, field, next(iter(target.arguments), None))
+    if isinstance(target, code.Broken):
+        return target
+    if not isinstance(target, code.Read):
+        return _misused(scope, node)
+    original = code.Starting(span, target.type, target.field, target.owner)
+    if key == "starting":
+        return original
+    scope.acts(span, "shuffle")
+    target.field.is_set = True
+    return code.Effectful(span, t.VOID, (code.Write(span, target.field, target.owner, original),))
+
+
+def _misused(scope: Scope, node: ast.Call) -> code.Expression:
+    message = f"{node.name.text} is not used in this way"
+    return scope.fail("wrong-type", message, node.span, SPECIAL_CALLS[node.name.key])
+
+
+def previous(scope: Scope, given: Sequence[ast.Node] | None, span: Span) -> code.Expression:
+    older = scope.previous
+    assert older is not None
+    if older.category == "action":
+        if given:
+            message = "an action's `previous` always has the same arguments"
+            return scope.fail("wrong-count", message, span, "write `previous` alone")
+        scope.acts(span, "act")
+        return code.Effectful(span, t.VOID, older.body)
+    same = [code.Local(span, each.type, slot) for slot, each in enumerate(older.parameters)]
+    arguments = _arguments(scope, older, given or same, span)
+    return broken(span) if arguments is None else _invoked(scope, older, arguments, span)
+
+
+def invoke(
+    scope: Scope,
+    entry: Entry,
+    name: ast.Name,
+    given: Sequence[ast.Node | code.Expression],
+    span: Span,
+) -> code.Expression:
+    checker = scope.checker
+    checker.mention(name.span, entry)
+    routine = checker.routine(entry, called_at=span)
+    arguments = _arguments(scope, routine, given, span)
+    if arguments is None:
+        return broken(span)
+    if entry.removed and routine.gives != t.VOID and routine.category != "action":
+        message = f"{name.text} cannot be removed, since {span} still needs its value"
+        return scope.fail("still-used", message, entry.removed, "use `replace` to give it another")
+    return _invoked(scope, routine, arguments, span)
+
+
+def _arguments(
+    scope: Scope, routine: code.Routine, given: Sequence[ast.Node | code.Expression], span: Span
+) -> list[code.Expression] | None:
+    if routine.gives == t.UNKNOWN and routine.category == "table":
+        return None
+    if len(given) != len(routine.parameters):
+        form = ", ".join(each.name for each in routine.parameters)
+        message = f"{routine.name} takes {counted(len(routine.parameters), 'thing')} in brackets"
+        advice = f"write {routine.name}({form})" if form else f"write {routine.name} alone"
+        scope.fail("wrong-count", f"{message}, but is given {len(given)}", span, advice)
+        return None
+    return [
+        fit(scope, each, parameter.type)
+        if isinstance(each, code.Expression)
+        else expressions.check(
+            scope, each, parameter.type, f"the {parameter.name} of {routine.name}"
+        )
+        for each, parameter in zip(given, routine.parameters, strict=True)
+    ]
+
+
+def _invoked(
+    scope: Scope, routine: code.Routine, arguments: Sequence[code.Expression], span: Span
+) -> code.Expression:
+    if routine.acts:
+        advice = f"if {routine.name} only works something out, declare it with `define`"
+        scope.acts(span, f"run the {routine.category} {routine.name}", advice)
+    scope.routine.reads |= routine.reads or routine in scope.checker.unfinished
+    scope.routine.fields_read |= routine.fields_read
+    gives = t.TRUTH if routine.category == "action" else routine.gives
+    return code.Invoke(span, gives, routine, tuple(arguments))

@@ -1,0 +1,245 @@
+"""Builds each setting, value, rule, action and phase from its versions, modifiers and triggers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from skirmishlang.checker import expressions, operators, statements, tables
+from skirmishlang.checker.fitting import apply, fit
+from skirmishlang.checker.scope import Scope
+from skirmishlang.layers.merging import calls_previous
+from skirmishlang.layers.rulebook import Entry
+from skirmishlang.names import key_of
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+if TYPE_CHECKING:
+    from skirmishlang.checker.checker import Checker
+
+_ACTORS = (t.MODEL, t.UNIT, t.SIDE, t.UNKNOWN)
+_LISTABLE = (*_ACTORS, t.TRUTH, t.TERRAIN)  # a player can be offered all of these
+_ONLY_LOOKS = {"value": "a `define`", "setting": "a setting", "die": "a die"}
+_COMBINED_BY = {"by": "+", "times": "*", "to at most": "min", "to at least": "max"}
+
+
+def signature(checker: Checker, entry: Entry) -> code.Routine:
+    first = entry.versions[0]
+    routine = code.Routine(entry.name.text, entry.category, entry.name.span)
+    routine.removed = entry.removed is not None
+    declared = getattr(first, "parameters", None) or ()
+    parameters = [code.Parameter(p.name.text, checker.type_named(p.type)) for p in declared]
+    if entry.owner:
+        parameters.insert(0, code.Parameter(entry.owner, t.OWNER_TYPES[entry.owner]))
+    if entry.category == "phase" and not declared:
+        parameters = list(checker.phase_parameters.get(entry, ()))
+    routine.parameters = tuple(parameters)
+    if entry.category in ("rule", "action", "phase", "victory", "check"):
+        routine.acts = routine.reads = True
+        if entry.category != "rule" or not _gives_a_value(first):
+            routine.gives = t.VOID
+    if entry.category == "action" and not (parameters and parameters[0].type in _ACTORS):
+        advice = f"write `action {routine.name}(model: Model):`, or start with a Unit or a Side"
+        checker.report.error("no-actor", "an action must say who takes it", routine.span, advice)
+    elif entry.category in ("victory", "check") and parameters:
+        message = f"a {entry.category} takes nothing in brackets"
+        checker.report.error("wrong-count", message, routine.span, "leave off the brackets")
+    return routine
+
+
+def _gives_a_value(declaration: ast.Node) -> bool:
+    return any(isinstance(each, ast.Give) for each in ast.walk(declaration))
+
+
+def build(checker: Checker, entry: Entry, routine: code.Routine) -> None:
+    """The first version fixes the types, so that a mistake shows in the house rule that made it."""
+    older: code.Routine | None = None
+    for version in entry.versions:
+        if older:
+            _same_parameters(checker, routine, version)
+        scope = Scope.of(checker, routine, _ONLY_LOOKS.get(entry.category))
+        scope.previous, scope.gives = older, older.gives if older else None
+        if isinstance(version, written.Table):
+            tables.build(scope, version)
+        elif entry.category == "action":
+            assert isinstance(version, written.Routine)
+            _action(scope, version)
+        else:
+            _body(scope, version)
+        words = ast.wording_of(getattr(version, "body", ()))
+        if words or not (isinstance(version, written.Assignment | written.Table) or older):
+            checker.wordings[routine] = words
+        older = evolve(routine)
+    for restriction in entry.restrictions:
+        _restrict(Scope.of(checker, routine, "an added `require`"), restriction)
+    routine.modifiers = modifiers(checker, entry, routine)
+
+
+def _same_parameters(checker: Checker, routine: code.Routine, version: ast.Node) -> None:
+    declared: Sequence[written.Parameter] | None = getattr(version, "parameters", None)
+    if declared is None:
+        return
+    wanted = routine.parameters[len(routine.parameters) - len(declared) :]
+    found = [(each.name.key, checker.type_named(each.type)) for each in declared]
+    leading = routine.category in ("table", "value")  # its keys, or its owner, are not written
+    if found != [(key_of(each.name), each.type) for each in wanted] or (
+        len(declared) != len(routine.parameters) and not leading
+    ):
+        form = ", ".join(f"{each.name}: {each.type}" for each in routine.parameters)
+        advice = f"leave the brackets off, or write ({form})"
+        span = declared[0].span if declared else routine.span
+        checker.report.error(
+            "wrong-count", f"{routine.name} must keep its parameters", span, advice
+        )
+
+
+def _body(scope: Scope, version: ast.Node) -> None:
+    routine, checker = scope.routine, scope.checker
+    if isinstance(version, written.Die):
+        faces = [expressions.check(scope, each, t.NUMBER, "a face") for each in version.faces]
+        parts = [
+            code.Constant(version.span, t.TEXT, routine.name),
+            code.ListOf(version.span, t.list_of(t.NUMBER), tuple(faces)),
+        ]
+        routine.gives = t.DICE
+        routine.body = (code.Give(version.span, apply(scope, "$die", parts, version.span)),)
+        return
+    if isinstance(version, written.Setting | written.Assignment):
+        body: Sequence[ast.Node] = [ast.Give(version.value.span, version.value)]
+        if isinstance(version, written.Setting) and version.type:
+            scope.gives = scope.gives or checker.type_named(version.type)
+    else:
+        assert isinstance(version, written.Value | written.Routine | written.NewPhase)
+        body = version.body
+    if isinstance(version, written.Routine) and version.condition:
+        body = [ast.If(version.span, version.condition, tuple(body), None)]
+    scope.may_give = routine.gives != t.VOID
+    checker.unfinished[routine] = scope
+    routine.body = statements.block(scope, body)
+    if scope.may_give:
+        routine.gives = scope.gives or t.UNKNOWN
+        if not statements.always_gives(routine.body) and not checker.book.unread:
+            message = f"{routine.name} can reach its end without giving a value"
+            scope.fail("missing-give", message, routine.span, "end it with a `give` line")
+
+
+def _action(scope: Scope, version: written.Routine) -> None:
+    routine = scope.routine
+    _domains(scope, version)
+    lines = [line for line in version.body if not isinstance(line, ast.Told | ast.Wording)]
+    if version.condition:
+        lines.insert(0, ast.Require(version.condition.span, version.condition, None, None))
+    guarded = [n for n, line in enumerate(lines, 1) if _holds(line, ast.Require)]
+    split = max(guarded, default=0)
+    inherited = scope.previous.guard if scope.previous and calls_previous(version) else ()
+    scope.only_looks, scope.may_require = "a `require`, and all that comes before it,", True
+    routine.guard = inherited + statements.statements(scope, lines[:split])
+    scope.only_looks, scope.may_require = None, False
+    for line in version.body:
+        if isinstance(line, ast.Told):
+            routine.told = expressions.text(Scope.of(scope.checker, routine), line.text)
+    routine.body = statements.statements(scope, lines[split:])
+
+
+def _holds(tree: ast.Node, kind: type) -> bool:
+    return any(isinstance(each, kind) for each in ast.walk(tree))
+
+
+def _domains(scope: Scope, version: written.Routine) -> None:
+    """What each argument can be. It may depend on the arguments before it."""
+    parameters = list(scope.routine.parameters)
+    for slot, declared in enumerate((version.parameters or ())[: len(parameters)]):
+        parameter = parameters[slot]
+        if declared.domain and slot == 0:
+            advice = "the `offer` says who may act; add a `require` to narrow that"
+            scope.fail("not-here", "the actor takes no `in`", declared.domain.span, advice)
+        elif declared.domain:
+            wanted = t.REGION if parameter.type == t.PLACE else t.list_of(parameter.type)
+            with scope.block("the choices for an argument"):
+                scope.variables = {k: v for k, v in scope.variables.items() if v.slot < slot}
+                domain = expressions.check(scope, declared.domain, wanted)
+            parameters[slot] = evolve(parameter, domain=domain)
+        elif slot and not (parameter.domain or parameter.type in _LISTABLE or parameter.type.words):
+            choices = 'reach(model, 6")' if parameter.type == t.PLACE else "[a, b, c]"
+            advice = f"say so with `in`: {parameter.name}: {parameter.type} in {choices}"
+            message = f"a player cannot tell what {parameter.name} may be"
+            scope.fail("no-choices", message, declared.span, advice)
+    scope.routine.parameters = tuple(parameters)
+
+
+def _restrict(scope: Scope, change: written.Routine) -> None:
+    scope.may_require = True
+    _same_parameters(scope.checker, scope.routine, change)
+    if not _holds(change, ast.Require) and not scope.checker.book.unread:
+        advice = f"to change what it does, write `replace action {change.name.text}:`"
+        scope.fail(
+            "not-here", "`change action` only adds `require` lines", change.name.span, advice
+        )
+        return
+    scope.routine.guard += statements.block(scope, change.body)
+    scope.checker.wordings[scope.routine] += ast.wording_of(change.body)
+
+
+def label_of(entry: Entry) -> str:
+    return entry.name.text.replace("_", " ") or entry.layer.title
+
+
+def modifiers(checker: Checker, entry: Entry, routine: code.Routine) -> tuple[code.Modifier, ...]:
+    found = []
+    for modifier in entry.modifiers:
+        line = modifier.versions[0]
+        assert isinstance(line, written.Modifier)
+        scope = Scope.of(checker, routine, "a `modify`")
+        if routine.gives == t.VOID:
+            message = f"{routine.name} gives no value to modify"
+            scope.fail("no-value", message, line.dotted.span, "use a trigger, or `replace` it")
+            continue
+        condition = line.condition and expressions.condition(scope, line.condition)
+        amount = expressions.value(scope, line.amount, routine.gives)
+        combine = _combiner(scope, line, amount)
+        if line.how == "to":
+            amount = fit(scope, amount, routine.gives, routine.name)
+        if not modifier.removed and (combine or line.how == "to"):
+            label = label_of(modifier)
+            found.append(code.Modifier(line.span, label, line.how, condition, amount, combine))
+    # In this order the files' own order makes no difference, except between two `to`s.
+    order = ["to", *_COMBINED_BY]
+    return tuple(sorted(found, key=lambda each: order.index(each.how)))
+
+
+def _combiner(scope: Scope, line: written.Modifier, amount: code.Expression) -> code.Builtin | None:
+    if line.how == "to":
+        return None
+    value = code.Local(line.dotted.span, scope.routine.gives, 0)
+    if line.how in ("by", "times"):
+        result = operators.arithmetic(scope, value, _COMBINED_BY[line.how], amount, amount.span)
+    else:
+        result = apply(scope, _COMBINED_BY[line.how], [value, amount], amount.span)
+    result = fit(scope, result, value.type, scope.routine.name)
+    return result.builtin if isinstance(result, code.Apply) else None
+
+
+def attach_triggers(checker: Checker, entry: Entry, routine: code.Routine) -> None:
+    for trigger in entry.triggers:
+        line = trigger.versions[0]
+        assert isinstance(line, written.Trigger)
+        is_before = line.moment in ("before", "at start of")
+        if not routine.acts:
+            message = f"{routine.name} only looks a value up, so nothing happens {line.moment} it"
+            checker.report.error("not-here", message, line.subject.span, "use `modify` on it")
+            continue
+        scope = Scope.of(checker, routine)
+        scope.may_cancel = is_before and routine.gives == t.VOID
+        condition = line.condition and expressions.condition(scope, line.condition)
+        body = statements.block(scope, line.body)
+        # A ruleset's own unnamed triggers are just its rules, and need no mention in the story.
+        label = label_of(trigger) if line.name or trigger.layer.kind == "house rules" else ""
+        made = () if trigger.removed else (code.Trigger(line.span, label, condition, body),)
+        if is_before:
+            routine.before += made
+        else:
+            routine.after += made

@@ -1,0 +1,205 @@
+"""Checks the board and the forces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skirmishlang.board.pieces import Kind
+from skirmishlang.checker.orders import check_expectation, check_orders
+from skirmishlang.checker.templates import Values, field_values
+from skirmishlang.layers.rulebook import GEAR, PROFILES, Entry
+from skirmishlang.layers.stack import Layer
+from skirmishlang.names import counted
+from skirmishlang.program import types as t
+from skirmishlang.program import whole
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+if TYPE_CHECKING:
+    from skirmishlang.checker.checker import Checker
+
+BUILT_IN_BOTS = ("standard", "random", "search")
+
+
+def number_pieces(checker: Checker) -> None:
+    """Rules may name the scenario's pieces, so those get their numbers before anything else."""
+    for category in ("side", "unit", "feature"):
+        for number, entry in enumerate(_entries(checker, category)):
+            checker.piece_numbers[entry] = number
+            line = entry.versions[0]
+            if isinstance(line, written.Force):
+                counts = [_plain_count(squad) for squad in line.squads]
+                if None not in counts:
+                    checker.listed_sizes[number] = sum(count or 0 for count in counts)
+
+
+def _plain_count(squad: written.Squad) -> int | None:
+    count = 1 if squad.count is None else getattr(squad.count, "value", None)
+    return count if isinstance(count, int) else None
+
+
+def _entries(checker: Checker, category: str) -> list[Entry]:
+    return [each for each in checker.book.entries if each.category == category]
+
+
+def check_scenario(checker: Checker, layer: Layer) -> whole.Scenario:
+    scenario = whole.Scenario(layer.span)
+    for line in layer.declarations:
+        if isinstance(line, written.Board):
+            _board(checker, scenario, line)
+        elif isinstance(line, written.Orders):
+            check_orders(checker, scenario, line)
+        elif isinstance(line, written.Expect):
+            scenario.expectations.append(check_expectation(checker, line))
+    side_of: dict[ast.Node, int] = {}
+    for number, entry in enumerate(_entries(checker, "side")):
+        side = entry.versions[0]
+        assert isinstance(side, written.Side)
+        side_of |= dict.fromkeys(side.body, number)
+        scenario.armies.append(_army(checker, side))
+    for entry in _entries(checker, "unit"):
+        force = entry.versions[0]
+        assert isinstance(force, written.Force)
+        scenario.forces.append(_force(checker, force, side_of.get(force)))
+    for entry in _entries(checker, "feature"):
+        feature = entry.versions[0]
+        assert isinstance(feature, written.Feature)
+        kind = _kind(checker, feature.kind, "terrain", ("terrain",))
+        shape = checker.formula(feature.shape, t.SHAPE)
+        values = field_values(checker, feature.overrides, ("terrain",))
+        scenario.features.append(
+            whole.Feature(feature.name.text, feature.span, kind, shape, values)
+        )
+    if not checker.book.unread:
+        _check_complete(checker, scenario)
+    return scenario
+
+
+def _check_complete(checker: Checker, scenario: whole.Scenario) -> None:
+    lacks = {
+        "board": (scenario.size, 'add a line such as `board 36" x 24"`'),
+        "sides": (scenario.armies, "add `side Red:` with its forces under it"),
+    }
+    for what, (present, advice) in lacks.items():
+        if not present:
+            checker.report.error(
+                "incomplete", f"this scenario has no {what}", scenario.span, advice
+            )
+
+
+def _board(checker: Checker, scenario: whole.Scenario, line: written.Board) -> None:
+    if scenario.size:
+        message = "this scenario already has a board"
+        checker.report.error("duplicate-name", message, line.size.span, "take one of them out")
+    measure = t.NUMBER if line.grid else t.LENGTH
+    across, deep = (
+        checker.formula(each, measure, what="the size of the board")
+        for each in (line.size.across, line.size.deep)
+    )
+    scenario.size = across, deep
+    checker.program.metric = any(getattr(each, "metric", False) for each in ast.walk(line.size))
+    if line.grid:
+        scenario.grid = line.grid.kind, line.grid.cell and checker.formula(line.grid.cell, t.LENGTH)
+
+
+def _army(checker: Checker, side: written.Side) -> whole.Army:
+    tactics = None
+    fields = []
+    for line in side.body:
+        if not isinstance(line, written.FieldValue) or line.name.key != "tactics":
+            fields.append(line)
+        elif not isinstance(line.value, ast.Name):
+            advice = "write `tactics = standard`"
+            checker.report.error(
+                "wrong-type", "this must be the name of tactics", line.span, advice
+            )
+        elif line.value.key in BUILT_IN_BOTS or checker.book.need(
+            line.value, "tactics", ("tactics",)
+        ):
+            tactics = line.value.key
+    if not any(isinstance(line, written.Force) for line in side.body) and not checker.book.unread:
+        advice = "list them under it, one unit a line: `Name: 5 Profile at (10, 4)`"
+        checker.report.error(
+            "incomplete", f"{side.name.text} has no forces", side.name.span, advice
+        )
+    return whole.Army(
+        side.name.text, side.name.span, tactics, field_values(checker, fields, ("side",))
+    )
+
+
+def _template(
+    checker: Checker, name: ast.Name, what: str, among: tuple[str, ...]
+) -> whole.Template | None:
+    entry = checker.book.need(name, what, among)
+    if entry:
+        checker.mention(name.span, entry)
+    return entry and checker.template(entry, name)
+
+
+def _kind(checker: Checker, name: ast.Name, what: str, among: tuple[str, ...]) -> Kind:
+    template = _template(checker, name, what, among)
+    return template.kind if template else Kind(name.text, "unknown")
+
+
+def _force(checker: Checker, line: written.Force, side: int | None) -> whole.Force:
+    squads = tuple(_squad(checker, squad) for squad in _with_gear_rejoined(checker, line.squads))
+    if side is None and any(squad.profile.category == "profile" for squad in squads):
+        advice = "list it under a side; for one that nobody plays, give that side `neutral = yes`"
+        checker.report.error(
+            "no-side", "only markers and terrain go under `board`", line.span, advice
+        )
+    places = line.whereabouts if isinstance(line.whereabouts, tuple) else ()
+    if places and all(isinstance(each, ast.Literal) for each in places):
+        advice = f"put it in brackets: at ({', '.join(each.span.text for each in places)})"
+        checker.report.error("wrong-type", "this is not a position", places[0].span, advice)
+        places = ()
+    return whole.Force(
+        line.name.text,
+        line.name.span,
+        side,
+        squads,
+        tuple(checker.formula(each, t.POINT) for each in places),
+        isinstance(line.whereabouts, written.InReserve),
+        line.facing and checker.formula(line.facing, t.NUMBER, what="a facing"),
+        field_values(checker, line.overrides, ("model", "unit")),
+    )
+
+
+def _with_gear_rejoined(checker: Checker, squads: tuple[written.Squad, ...]) -> list[written.Squad]:
+    """In `Boss with Bow, Horse`, the horse is more gear and not another model."""
+    joined: list[written.Squad] = []
+    for squad in squads:
+        name, find = squad.profile, checker.book.find
+        is_gear = find(name.key, name.span.source, GEAR) and not find(
+            name.key, name.span.source, PROFILES
+        )
+        if joined and joined[-1].kit and is_gear and squad.count is None:
+            last = joined.pop()
+            squad = written.Squad(
+                last.span, last.count, last.profile, (*last.kit, name, *squad.kit)
+            )
+        joined.append(squad)
+    return joined
+
+
+def _squad(checker: Checker, squad: written.Squad) -> whole.Squad:
+    count = squad.count and checker.formula(squad.count, None)
+    if squad.count and count and count.gives != t.DICE:
+        count = checker.formula(squad.count, t.NUMBER, what="the number of models")
+    profile = _kind(checker, squad.profile, "profile", PROFILES)
+    gear = []
+    values: Values = {}
+    for item in squad.kit:
+        name, given = (item.name, item.arguments) if isinstance(item, ast.Call) else (item, ())
+        template = _template(checker, name, "weapon or gear", GEAR)
+        if template is None:
+            continue
+        gear.append(template.kind)
+        if len(given) != len(template.parameters):
+            form = ", ".join(field.name for field in template.parameters)
+            message = f"{name.text} takes {counted(len(template.parameters), 'value')} in brackets"
+            advice = f"write {name.text}({form})" if form else "leave off the brackets"
+            checker.report.error("wrong-count", message, item.span, advice)
+        for field, argument in zip(template.parameters, given, strict=False):
+            values[field] = checker.formula(argument, field.type, "model", field.name)
+    return whole.Squad(count, profile, tuple(gear), values)

@@ -1,0 +1,74 @@
+"""Checks the order of play. A phase sees the names of the loops that it stands in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skirmishlang.checker import expressions
+from skirmishlang.checker.scope import Scope
+from skirmishlang.layers.rulebook import Stage
+from skirmishlang.names import key_of
+from skirmishlang.program import code, whole
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+if TYPE_CHECKING:
+    from skirmishlang.checker.checker import Checker
+
+
+def check_schedules(checker: Checker) -> None:
+    program, book = checker.program, checker.book
+    holder = code.Routine("turn", "value", program.span)
+    scope = Scope.of(checker, holder, "the order of play")
+    for stages in book.superseded:  # their phases keep their names, though they may not be played
+        _stages(scope, stages, played=False)
+    program.setup = _stages(scope, book.schedules["setup"], played=True)
+    program.turn = _stages(scope, book.schedules["turn"], played=True)
+    program.schedule_slots = holder.slots
+
+
+def _stages(scope: Scope, stages: Sequence[Stage], played: bool) -> code.Block:
+    found: list[code.Code] = []
+    for stage in stages:
+        header = stage.header
+        if stage.phase:
+            found += _phase(scope, stage.phase, played)
+        elif isinstance(header, written.StageForEach):
+            items, item = expressions.items_of(scope, header.items)
+            with scope.block():
+                slot = scope.declare(header.variable, item)
+                scope.new_slot()  # for the items that are still to come
+                inside = _stages(scope, stage.stages, played)
+            found.append(whole.PlayForEach(header.items.span, slot, items, inside))
+        elif isinstance(header, written.StageWhile | written.StageIf):
+            test = expressions.condition(scope, header.condition)
+            inside = _stages(scope, stage.stages, played)
+            found.append(
+                whole.PlayIf(test.span, test, inside, isinstance(header, written.StageWhile))
+            )
+    return tuple(found)
+
+
+def _phase(scope: Scope, name: ast.Name, played: bool) -> list[code.Code]:
+    checker = scope.checker
+    entry = checker.book.need(name, "phase", ("phase",))
+    if entry is None:
+        return []
+    checker.mention(name.span, entry)
+    around = tuple(code.Parameter(key, each.type) for key, each in scope.variables.items())
+    checker.phase_parameters.setdefault(entry, around)
+    if not played or entry.removed:
+        return []
+    phase = checker.signature(entry)
+    slots = []
+    for parameter in phase.parameters:
+        variable = scope.variables.get(key_of(parameter.name))
+        if variable is None or variable.type != parameter.type:
+            message = f"the phase {phase.name} is played for one {parameter.name} at a time"
+            advice = f"put it under `for each {parameter.name} in ...:`"
+            scope.fail("wrong-count", message, name.span, advice)
+            return []
+        slots.append(variable.slot)
+    checker.played.add(phase)
+    return [whole.PlayPhase(name.span, phase, tuple(slots))]

@@ -1,0 +1,169 @@
+"""Checks the lines of a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from skirmishlang.checker import expressions, operators
+from skirmishlang.checker.fitting import common, fit
+from skirmishlang.checker.scope import Scope
+from skirmishlang.diagnostics import Span
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+from skirmishlang.syntax import ast
+
+
+def block(scope: Scope, body: Sequence[ast.Node]) -> code.Block:
+    with scope.block():
+        return statements(scope, body)
+
+
+def statements(scope: Scope, body: Sequence[ast.Node]) -> code.Block:
+    return tuple(found for node in body if (found := _statement(scope, node)))
+
+
+def _statement(scope: Scope, node: ast.Node) -> code.Code | None:
+    span = node.span
+    match node:
+        case ast.Let():
+            value = expressions.value(scope, node.value)
+            return code.Let(span, scope.declare(node.name, value.type, settable=True), value)
+        case ast.Set() | ast.Add() | ast.Take():
+            return _assignment(scope, node)
+        case ast.If():
+            test = expressions.condition(scope, node.condition)
+            return code.If(span, test, block(scope, node.then), block(scope, node.otherwise or ()))
+        case ast.ForEach():
+            items, item = expressions.items_of(scope, node.items)
+            with scope.block():
+                slot = scope.declare(node.variable, item)
+                where = node.condition and expressions.condition(scope, node.condition)
+                body = block(scope, node.body)
+            return code.ForEach(
+                span, slot, items, (code.If(span, where, body, ()),) if where else body
+            )
+        case ast.Repeat():
+            times = expressions.check(scope, node.times, t.NUMBER, "how many times")
+            return code.Repeat(span, times, block(scope, node.body))
+        case ast.While():
+            test = expressions.condition(scope, node.condition)
+            return code.While(span, test, block(scope, node.body))
+        case ast.Give():
+            return _give(scope, node)
+        case ast.Exit():
+            return _exit(scope, node)
+        case ast.Require():
+            return _require(scope, node)
+        case ast.Say():
+            scope.acts(span, "say anything")
+            return code.Say(span, expressions.text(scope, node.text))
+        case ast.Told():
+            advice = "it goes straight under an action's first line; elsewhere use `say`"
+            return scope.fail("not-here", "`told` does not belong here", span, advice)
+        case ast.Do():
+            return _call(scope, node)
+    return None  # wording, which the routine has taken already
+
+
+def _call(scope: Scope, node: ast.Do) -> code.Code:
+    found = expressions.infer(scope, node.expression)
+    acts = (
+        isinstance(found, code.Broken | code.Offer | code.Draw | code.Effectful)
+        or (isinstance(found, code.Invoke) and (found.routine.acts or found.type == t.VOID))
+        or (isinstance(found, code.Apply) and found.builtin.effect == "acts")
+    )
+    if not acts:
+        message = f"this works out {found.type.noun}, and then does nothing with it"
+        return scope.fail(
+            "no-effect", message, node.span, "keep it with `let`, or test it with `if`"
+        )
+    return found
+
+
+def _assignment(scope: Scope, node: ast.Set | ast.Add | ast.Take) -> code.Code:
+    target = expressions.infer(scope, node.target)
+    if isinstance(target, code.Broken):
+        return target
+    variable = scope.variables.get(node.target.key) if isinstance(node.target, ast.Name) else None
+    if isinstance(node, ast.Set):
+        value = expressions.value(scope, node.value, target.type)
+    else:
+        hint = target.type.item if isinstance(node.value, ast.Name) else None
+        amount = expressions.value(scope, node.value, hint or target.type)
+        sign = "+" if isinstance(node, ast.Add) else "-"
+        value = operators.arithmetic(scope, target, sign, amount, node.span)
+    if variable and variable.settable:
+        if t.NOTHING in (variable.type, variable.type.item):  # `none` or `[]` learns its type here
+            variable.type = common(variable.type, value.type) or variable.type
+        return code.Let(
+            node.span, variable.slot, fit(scope, value, variable.type, node.target.span.text)
+        )
+    if not isinstance(target, code.Read) or target.field.owner == "gear":
+        return _not_settable(scope, target, node.target.span)
+    if target.field in scope.checker.fixed_fields:
+        message = f"{target.field.name} cannot change during a battle"
+        return scope.fail("not-settable", message, node.target.span, "give it in the scenario")
+    scope.acts(node.span, "change anything")
+    target.field.is_set = True
+    return code.Write(
+        node.span, target.field, target.owner, fit(scope, value, target.type, target.field.name)
+    )
+
+
+def _not_settable(scope: Scope, target: code.Expression, span: Span) -> code.Code:
+    advice = "only a `state`, a stat or a `let` can be set"
+    if isinstance(target, code.Local):
+        advice = f"make a copy that can change: let new_{span.text} = {span.text}"
+    elif isinstance(target, code.Invoke) and target.routine.category == "modified":
+        advice = "a field that has a `modify` cannot also be set, so use one or the other"
+    elif isinstance(target, code.Invoke):
+        advice = f"write `modify {target.routine.name} ... when ...`, or declare it with `state`"
+    elif target.type == t.POINT:
+        advice = "move a model with move_to(...)"
+    return scope.fail("not-settable", f"{span.text} cannot be set during a battle", span, advice)
+
+
+def _give(scope: Scope, node: ast.Give) -> code.Code:
+    if not scope.may_give:
+        advice = "only a `rule` or a `define` gives a value; `stop` leaves early"
+        return scope.fail("not-here", "nothing takes a value from here", node.span, advice)
+    value = expressions.value(scope, node.value, scope.gives)
+    if scope.gives is None or t.NOTHING in (scope.gives, scope.gives.item):
+        scope.gives = common(scope.gives or t.NOTHING, value.type) or scope.gives
+    assert scope.gives is not None
+    return code.Give(node.span, fit(scope, value, scope.gives, scope.routine.name))
+
+
+def _exit(scope: Scope, node: ast.Exit) -> code.Code:
+    if node.kind == "stop":
+        if scope.may_give:
+            message = f"{scope.routine.name} must give a value"
+            return scope.fail("not-here", message, node.span, "use `give` in place of `stop`")
+        return code.Give(node.span, None)
+    if not scope.may_cancel:
+        advice = "it belongs in a `before` trigger of something that gives no value"
+        return scope.fail("not-here", "there is nothing to cancel here", node.span, advice)
+    return code.Cancel(node.span)
+
+
+def _require(scope: Scope, node: ast.Require) -> code.Code | None:
+    if not scope.may_require:
+        advice = (
+            "to add one to someone else's action, write `change action NAME:`; elsewhere use `if`"
+        )
+        return scope.fail("not-here", "only an action has `require` lines", node.span, advice)
+    test = expressions.condition(scope, node.condition)
+    reason = node.reason and expressions.text(scope, node.reason)
+    if node.name:
+        entries = scope.checker.book.find(node.name.key, node.span.source, ("requirement",))
+        if entries and entries[0].removed:
+            return None
+    return code.Require(node.span, test, reason)
+
+
+def always_gives(body: code.Block) -> bool:
+    return any(
+        isinstance(line, code.Give | code.Broken)
+        or (isinstance(line, code.If) and always_gives(line.then) and always_gives(line.otherwise))
+        for line in body
+    )

@@ -1,0 +1,131 @@
+"""Fields, and the profiles, gear and types of terrain that give them values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from skirmishlang.board.pieces import Kind
+from skirmishlang.checker import routines
+from skirmishlang.layers.merging import field_owner
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
+from skirmishlang.program import code, whole
+from skirmishlang.program import types as t
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+if TYPE_CHECKING:
+    from skirmishlang.checker.checker import Checker
+
+Values = dict[code.Field, whole.Formula]
+
+
+def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
+    for version in entry.versions:
+        known = None if field.type == t.UNKNOWN else field.type
+        if isinstance(version, written.Parameter):
+            field.type = checker.type_named(version.type)
+            continue
+        assert isinstance(
+            version, written.Field | written.FieldValue | written.Deck | written.Assignment
+        )
+        if isinstance(version, written.Field):
+            known = known or (version.type and checker.type_named(version.type))
+            field.secret = version.kind.startswith("secret")
+            if version.until:
+                checker.expiries.append((field, version.until))
+        formula = checker.formula(version.value, known, field.owner, field.name)
+        field.type = known or formula.gives
+        # A field that a profile brought in has no value of its own for the other profiles.
+        field.initial = None if isinstance(version, written.FieldValue) else formula
+        if not isinstance(version, written.FieldValue) and (words := ast.wording_of(version.body)):
+            field.wording = checker.wording(words)
+    if t.NOTHING in (field.type, field.type.item) or (
+        entry.category == "deck" and not field.type.item
+    ):
+        example = "List of Model" if field.type.item else "Model"
+        advice = f"name its type, as in `state {field.name}: {example} = ...`"
+        if entry.category == "deck":
+            advice = "a deck is a list, such as playing_cards or [1, 2, 2, 3]"
+        if field.type != t.UNKNOWN:
+            checker.report.error(
+                "unclear-type", f"what {field.name} holds is unclear", field.span, advice
+            )
+        field.type = t.UNKNOWN
+    if entry.modifiers:
+        _add_modifiers(checker, entry, field)
+
+
+def _add_modifiers(checker: Checker, entry: Entry, field: code.Field) -> None:
+    owner = t.OWNER_TYPES.get(field.owner)
+    parameters = (code.Parameter(field.owner, owner),) if owner else ()
+    plain = code.Read(field.span, field.type, field, owner and code.Local(field.span, owner, 0))
+    reader = code.Routine(
+        field.name, "modified", field.span, parameters, field.type, len(parameters)
+    )
+    reader.body, field.modified = (code.Give(field.span, plain),), reader
+    reader.modifiers = routines.modifiers(checker, entry, reader)
+
+
+def field_values(checker: Checker, lines: Iterable[ast.Node], owners: tuple[str, ...]) -> Values:
+    """What `name = value` lines give to the fields of any of these owners."""
+    values: Values = {}
+    seen: set[str] = set()
+    for line in lines:
+        if not isinstance(line, written.FieldValue):
+            continue
+        name, book = line.name, checker.book
+        if name.key in seen:
+            advice = "take out the one that you do not want"
+            checker.report.error("duplicate-name", f"{name.text} is given twice", name.span, advice)
+        seen.add(name.key)
+        found = [book.find(f"{owner}.{name.key}", name.span.source, FIELDS) for owner in owners]
+        if not any(found):
+            book.need(name, "field", FIELDS, owners[0])
+        for entry in (entries[0] for entries in found if entries):
+            checker.mention(name.span, entry)
+            field, given = checker.field(entry), line.value
+            if isinstance(given, ast.Size) and field is checker.program.core_fields["base"]:
+                depth = checker.program.core_fields["base_depth"]
+                values[depth] = checker.formula(given.deep, t.LENGTH, field.owner, "a base")
+                given = given.across
+            values[field] = checker.formula(given, field.type, field.owner, field.name)
+    return values
+
+
+def build_template(checker: Checker, entry: Entry) -> whole.Template:
+    owner = field_owner(entry.category)
+    owners = (owner, "model") if owner == "gear" else (owner,)  # gear also changes its bearer
+    sort = next((each for each in (PROFILES, GEAR) if entry.category in each), ("terrain",))
+    parent: whole.Template | None = None
+    values: Values = {}
+    parameters: tuple[code.Field, ...] = ()
+    words: tuple[ast.Name, ...] = ()
+    for version in entry.versions:
+        if not isinstance(version, written.Template):  # a `replace` starts afresh
+            parent, values, words = None, {}, ()
+            continue
+        if version.like:
+            base = _parent(checker, entry, version.like, sort)
+            parent = base and checker.template(base, version.like)
+        values |= field_values(checker, version.body, owners)
+        words = ast.wording_of(version.body) or words
+        for parameter in version.parameters or ():
+            stat = checker.book.find(f"model.{parameter.name.key}", parameter.span.source, FIELDS)
+            parameters += tuple(checker.field(each) for each in stat[:1])
+    lineage = (parent.kind, *parent.kind.lineage) if parent else ()
+    is_marker = bool(parent and parent.kind.category == "marker")
+    return whole.Template(
+        Kind(entry.name.text, "marker" if is_marker else entry.category, lineage),
+        entry.name.span,
+        (parent.values if parent else {}) | values,
+        parameters or (parent.parameters if parent else ()),
+        checker.wording(words),
+    )
+
+
+def _parent(checker: Checker, entry: Entry, like: ast.Name, sort: tuple[str, ...]) -> Entry | None:
+    others = [
+        each for each in checker.book.find(like.key, like.span.source, sort) if each is not entry
+    ]
+    return others[0] if others else checker.book.need(like, entry.category, sort)

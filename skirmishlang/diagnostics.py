@@ -1,0 +1,124 @@
+"""Mistakes as data: where, what, and how to mend it. They are drawn only at the edge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from attrs import field, frozen
+
+
+@frozen(eq=False)
+class Source:
+    """The text of one file, with plain newlines."""
+
+    name: str  # the same on every machine, so that it can go into a log or a bundle
+    text: str = field(repr=False)
+    path: str = ""  # as the user would find it
+
+    @property
+    def shown(self) -> str:
+        return self.path or self.name
+
+    def line(self, number: int) -> str:
+        lines = self.text.split("\n")
+        return lines[number - 1] if 0 < number <= len(lines) else ""
+
+
+@frozen
+class Span:
+    """A stretch of a file. Lines and columns count from 1, and the end is just past it."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.shown}:{self.line}"
+
+    @property
+    def text(self) -> str:
+        lines = self.source.text.split("\n")[self.line - 1 : self.end_line] or [""]
+        lines[-1] = lines[-1][: self.end_column - 1]
+        lines[0] = lines[0][self.column - 1 :]
+        return " ".join(line.strip() for line in lines)
+
+
+@frozen
+class Diagnostic:
+    code: str
+    message: str
+    span: Span
+    help: str | None = None
+    severity: Literal["error", "warning"] = "error"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "help": self.help,
+            "file": self.span.source.shown,
+            "line": self.span.line,
+            "column": self.span.column,
+        }
+
+
+class SkirmishError(Exception):
+    """A file is at fault. `diagnostics` says where and why."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(f"{each.span}: {each.message}" for each in self.diagnostics)
+
+
+class Fault(Exception):
+    """A mistake found by code that does not know the line. Its caller adds that."""
+
+    def __init__(self, code: str, message: str, help: str | None = None) -> None:
+        super().__init__(code, message, help)
+        self.code, self.message, self.help = code, message, help
+
+    def at(self, span: Span) -> SkirmishError:
+        return error(self.code, self.message, span, self.help)
+
+
+def error(code: str, message: str, span: Span, help: str | None = None) -> SkirmishError:
+    return SkirmishError(Diagnostic(code, message, span, help))
+
+
+def whole_file(path: object) -> Span:
+    """The place of a mistake that belongs to no line, such as a file that is missing."""
+    return Span(Source(str(path), ""))
+
+
+class Report:
+    """Gathers the mistakes of many files, so that they can all be told in one go."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+
+    def error(self, code: str, message: str, span: Span, help: str | None = None) -> None:
+        self._found[Diagnostic(code, message, span, help)] = None
+
+    def warn(self, code: str, message: str, span: Span, help: str | None = None) -> None:
+        self._found[Diagnostic(code, message, span, help, "warning")] = None
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._found.update(dict.fromkeys(diagnostics))
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @property
+    def failed(self) -> bool:
+        return any(each.severity == "error" for each in self._found)
+
+    def in_order(self) -> tuple[Diagnostic, ...]:
+        files = {name: n for n, name in enumerate(each.span.source.name for each in self._found)}
+        return tuple(sorted(self._found, key=lambda d: (files[d.span.source.name], d.span.line)))

@@ -1,0 +1,97 @@
+"""Everything about a battle that rules can ask for, and copies of it at a moment."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from attrs import define, field
+
+from skirmishlang.board.board import Board
+from skirmishlang.board.pieces import Kind, Model, Side, Terrain, Unit
+from skirmishlang.board.regions import Place
+from skirmishlang.geometry.shapes import Point
+
+Owner = Model | Unit | Side | Terrain
+
+
+class Picture(NamedTuple):
+    """The part of a state that changes. Equal pictures are equal states."""
+
+    turn: int
+    outcome: str | None
+    winner: int | None
+    fields: tuple[Any, ...]
+    models: tuple[tuple[Any, ...], ...]  # status, x, y, facing, travelled, carrier, fields
+    others: tuple[tuple[Any, ...], ...]  # the fields of units, sides and terrain
+
+
+@define(eq=False, repr=False)
+class State:
+    title: str
+    board: Board
+    metric: bool = False
+    field_names: dict[str, tuple[str, ...]] = field(factory=dict)  # by owner, in slot order
+    kinds: dict[tuple[str, str], Kind] = field(factory=dict)  # by category and name
+    fields: tuple[Any, ...] = ()  # the battle's own
+    turn: int = 0
+    outcome: str | None = None  # victory, draw or unfinished, once it is over
+    winner: Side | None = None
+
+    def others(self) -> tuple[Unit | Side | Terrain, ...]:
+        return (*self.board.units, *self.board.sides, *self.board.terrain)
+
+    def picture(self) -> Picture:
+        return Picture(
+            self.turn,
+            self.outcome,
+            self.winner and self.winner.index,
+            self.fields,
+            tuple(
+                [
+                    (m.status, m.x, m.y, m.facing, m.travelled, m.carrier, m.fields)
+                    for m in self.board.models
+                ]
+            ),
+            tuple([each.fields for each in self.others()]),
+        )
+
+    def restore(self, picture: Picture) -> None:
+        self.turn, self.outcome, winner, self.fields, models, others = picture
+        self.winner = None if winner is None else self.board.sides[winner]
+        for m, saved in zip(self.board.models, models, strict=True):
+            m.status, m.x, m.y, m.facing, m.travelled, m.carrier, m.fields = saved
+        for other, fields in zip(self.others(), others, strict=True):
+            other.fields = fields
+        self.board.rebuild()
+
+    def own(self, value: Any) -> Any:
+        """A value from another state of the same scenario, with this one's pieces in it."""
+        kind = type(value)
+        if kind is tuple:
+            return tuple([self.own(item) for item in value])
+        if kind is Model:
+            return self.board.models[value.index]
+        if kind is Unit:
+            return self.board.units[value.index]
+        if kind is Side:
+            return self.board.sides[value.index]
+        return self.board.terrain[value.index] if kind is Terrain else value
+
+    def field_of(self, owner: Owner | None, name: str, otherwise: Any = None) -> Any:
+        """A field by its name, for views: rules use slots."""
+        names = self.field_names[owner_word(owner)]
+        fields = (owner or self).fields
+        return fields[names.index(name)] if name in names else otherwise
+
+
+def owner_word(owner: Owner | None) -> str:
+    return "" if owner is None else type(owner).__name__.lower()
+
+
+def side_of(piece: Owner) -> Side | None:
+    return piece if isinstance(piece, Side) else None if isinstance(piece, Terrain) else piece.side
+
+
+def plain(value: Any) -> Any:
+    """An answer as it is recorded: a place becomes its points."""
+    return tuple(Point(*point) for point in value.points) if isinstance(value, Place) else value

@@ -1,0 +1,47 @@
+"""Turns typed code into closures, once, so that running it looks nothing up.
+
+An expression's closure takes the frame, a list of local values, and gives a value. A statement's
+gives none to carry on, or a tuple to leave its routine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from skirmishlang.diagnostics import Fault, SkirmishError, Span, error
+from skirmishlang.program import code
+
+if TYPE_CHECKING:
+    from skirmishlang.interpreter.battle import Battle
+
+Frame = list[Any]
+Run = Callable[[Frame], Any]
+STOPPED = (None,)
+CANCELLED = ("cancelled",)
+_NODES_IN_A_STEP = 6
+
+
+class AlreadyReported(Exception):
+    """Code was run that holds a mistake which the checker has told of."""
+
+
+def nothing_there(what: code.Code) -> SkirmishError:
+    advice = f"check first that `{what.span.text} is not none`"
+    return error("none", f"{what.span.text} is none here, so it cannot be used", what.span, advice)
+
+
+def steps_in(body: object) -> int:
+    """What one pass through some code counts against the limits."""
+    return 1 + sum(1 for _ in code.walk(body)) // _NODES_IN_A_STEP
+
+
+def spend(battle: Battle, steps: int, span: Span) -> None:
+    try:
+        battle.spend(steps)
+    except Fault as fault:
+        raise fault.at(span) from None
+
+
+def constant(value: Any) -> Run:
+    return lambda frame: value

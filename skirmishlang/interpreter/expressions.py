@@ -1,0 +1,236 @@
+"""The closure for each kind of expression."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from skirmishlang.diagnostics import SkirmishError, error
+from skirmishlang.engine.events import Changed, Drew
+from skirmishlang.engine.showing import show
+from skirmishlang.engine.state import side_of
+from skirmishlang.interpreter.applying import application, weight
+from skirmishlang.interpreter.closures import (
+    AlreadyReported,
+    Frame,
+    Run,
+    constant,
+    nothing_there,
+    spend,
+    steps_in,
+)
+from skirmishlang.library.arithmetic import ranked
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+
+if TYPE_CHECKING:
+    from skirmishlang.interpreter.compiler import Compiler
+
+_PIECES = {t.SIDE: "sides", t.UNIT: "units", t.TERRAIN: "terrain"}
+
+
+def expression(compiler: Compiler, node: code.Expression) -> Run:
+    run = _closure(compiler, node)
+    if compiler.folds and not isinstance(node, code.Constant) and compiler.is_fixed(node):
+        try:
+            return constant(run([]))
+        except SkirmishError:
+            pass  # it is a mistake only if the battle ever gets here
+    return run
+
+
+def _closure(compiler: Compiler, node: code.Expression) -> Run:
+    battle = compiler.battle
+    match node:
+        case code.Constant():
+            return constant(node.value)
+        case code.Local():
+            return itemgetter(node.slot)
+        case code.Named():
+            pieces, index = _PIECES[node.type], node.index
+            return lambda frame: _named(getattr(battle.board, pieces), index)
+        case code.Read():
+            return _read(compiler, node)
+        case code.Starting():
+            owner = holder(compiler, node.owner)
+            return lambda frame: battle.starting(owner(frame), node.field)
+        case code.Apply():
+            return application(battle, node, [compiler.expression(a) for a in node.arguments])
+        case code.Invoke():
+            return compiler.invocation(node)
+        case code.Allowed():
+            arguments = [compiler.expression(each) for each in node.arguments]
+            return lambda frame: compiler.action(node.action).allows([a(frame) for a in arguments])
+        case code.Conditional():
+            test, then, otherwise = map(
+                compiler.expression, (node.condition, node.then, node.otherwise)
+            )
+            return lambda frame: then(frame) if test(frame) else otherwise(frame)
+        case code.Effectful():
+            body = compiler.block(node.body)
+            return lambda frame: body(frame) and None
+        case code.ListOf():
+            return _list(compiler, node)
+        case code.Text():
+            return _text(compiler, node)
+        case code.Query():
+            return _query(compiler, node)
+        case code.Draw():
+            return _draw(compiler, node)
+        case code.Ask():
+            side, options = present(compiler, node.side), present(compiler, node.options)
+            count = len(node.routine.parameters)
+            return lambda frame: battle.ask(node, side(frame), options(frame), frame[:count])
+        case code.Offer():
+            actors = present(compiler, node.actors)
+            return lambda frame: battle.offer(node, actors(frame))
+    return _broken
+
+
+def _broken(frame: Frame) -> Any:
+    raise AlreadyReported
+
+
+def _named(pieces: tuple[Any, ...], index: int) -> Any:
+    return pieces[index] if index < len(pieces) else None  # none while the board is being laid out
+
+
+def present(compiler: Compiler, node: code.Expression) -> Run:
+    """An expression whose value cannot be `none`."""
+    run = compiler.expression(node)
+
+    def checked(frame: Frame) -> Any:
+        value = run(frame)
+        if value is None:
+            raise nothing_there(node)
+        return value
+
+    return checked
+
+
+def holder(compiler: Compiler, owner: code.Expression | None) -> Run:
+    """Whose field it is: a piece, or none for the battle's own."""
+    return present(compiler, owner) if owner else constant(None)
+
+
+def _read(compiler: Compiler, node: code.Read) -> Run:
+    battle, field, slot = compiler.battle, node.field, node.field.slot
+    if node.owner is None:
+        if field.secret:
+            return lambda frame: battle.blank(field) if battle.viewer else battle.state.fields[slot]
+        return lambda frame: battle.state.fields[slot]
+    owner_node, owner = node.owner, compiler.expression(node.owner)
+    if field.owner == "gear":
+        gear = present(compiler, node.owner)
+        return lambda frame: battle.kind_fields[gear(frame)][slot]
+
+    def read(frame: Frame) -> Any:
+        piece = owner(frame)
+        if piece is None:
+            raise nothing_there(owner_node)
+        return piece.fields[slot]
+
+    def read_if_visible(frame: Frame) -> Any:
+        if battle.viewer and (piece := owner(frame)) and side_of(piece) is not battle.viewer:
+            if field.secret or battle.conceals(piece):
+                return battle.blank(field)
+        return read(frame)
+
+    can_be_hidden = battle.hides and field.owner == "model" and slot != battle.hidden_slot
+    return read_if_visible if field.secret or can_be_hidden else read
+
+
+def _list(compiler: Compiler, node: code.ListOf) -> Run:
+    items = [present(compiler, item) for item in node.items]
+    if node.type.item and node.type.item.item:
+        return lambda frame: _nested(compiler, node, tuple([item(frame) for item in items]))
+    return lambda frame: tuple([item(frame) for item in items])
+
+
+def _nested(compiler: Compiler, node: code.Expression, lists: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Lists of lists can share their items, and so grow far faster than the work to make them."""
+    limits = compiler.battle.limits
+    total = weight(lists, limits.list_items)
+    if total > limits.list_items:
+        raise limits.exceeded("list_items", "these lists have too many items").at(node.span)
+    spend(compiler.battle, total // 4, node.span)
+    return lists
+
+
+def _text(compiler: Compiler, node: code.Text) -> Run:
+    battle = compiler.battle
+    parts = [constant(p) if isinstance(p, str) else compiler.expression(p) for p in node.parts]
+
+    def text(frame: Frame) -> str:
+        telling, battle.telling = battle.telling, False
+        pieces = [show(part(frame), battle.state) for part in parts]
+        battle.telling = telling
+        length = sum(map(len, pieces))
+        if length > battle.limits.text_length:
+            fault = battle.limits.exceeded("text_length", f"this text has {length:,} characters")
+            raise fault.at(node.span)
+        spend(battle, length // 4, node.span)
+        return "".join(pieces)
+
+    return text
+
+
+def _query(compiler: Compiler, node: code.Query) -> Run:
+    battle, slot, span = compiler.battle, node.slot, node.span
+    items = present(compiler, node.items)
+    test = node.condition and compiler.expression(node.condition)
+    measure = node.measure and present(compiler, node.measure)
+    cost = steps_in((node.condition, node.measure))
+
+    def passing(frame: Frame) -> Iterator[Any]:
+        candidates = items(frame)
+        battle.board.work += cost * len(candidates)
+        if battle.board.work > battle.allowance:
+            spend(battle, 0, span)
+        for frame[slot] in candidates:
+            if test is None or test(frame):
+                yield frame[slot]
+
+    if node.kind == "any":
+        return lambda frame: next(passing(frame), None) is not None
+    if measure is None:
+        if node.kind == "the":
+            return lambda frame: next(passing(frame), None)
+        return lambda frame: tuple(passing(frame))
+    if node.kind == "each":
+        if node.type.item and node.type.item.item:
+            return lambda f: _nested(compiler, node, tuple([measure(f) for _ in passing(f)]))
+        return lambda frame: tuple([measure(frame) for _ in passing(frame)])
+
+    def in_order(frame: Frame) -> Any:
+        scored = [(ranked(measure(frame)), item) for item in passing(frame)]
+        scored.sort(key=itemgetter(0), reverse=node.highest)
+        if node.kind == "the":
+            return scored[0][1] if scored else None
+        return tuple([item for _, item in scored])
+
+    return in_order
+
+
+def _draw(compiler: Compiler, node: code.Draw) -> Run:
+    battle, field, owner = compiler.battle, node.field, holder(compiler, node.owner)
+
+    def draw(frame: Frame) -> Any:
+        piece = owner(frame)
+        battle.at = node.span
+        cards = (piece or battle.state).fields[field.slot]
+        if not cards and field.category == "deck":
+            cards = battle.starting(piece, field)
+            battle.emit(Changed(piece, field.slot, cards))
+        if not cards:
+            advice = f"check first that count({field.name}) is more than 0"
+            raise error(
+                "empty-list", f"{field.name} is empty, so nothing can be drawn", node.span, advice
+            )
+        spend(battle, len(cards) // 16, node.span)
+        position = battle.chance.card(field.name, cards)
+        battle.emit(Drew(piece, field.slot, position, cards[position]))
+        return cards[position]
+
+    return draw

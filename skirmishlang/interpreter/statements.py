@@ -1,0 +1,193 @@
+"""The closure for each kind of statement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from skirmishlang.board.pieces import Kind
+from skirmishlang.diagnostics import Fault, error
+from skirmishlang.engine.events import Changed, Said
+from skirmishlang.engine.showing import show
+from skirmishlang.geometry.shapes import EPSILON
+from skirmishlang.interpreter.applying import weight
+from skirmishlang.interpreter.closures import (
+    CANCELLED,
+    STOPPED,
+    Frame,
+    Run,
+    constant,
+    spend,
+    steps_in,
+)
+from skirmishlang.interpreter.expressions import holder, present
+from skirmishlang.library.registry import whole
+from skirmishlang.names import listed
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+
+if TYPE_CHECKING:
+    from skirmishlang.interpreter.compiler import Compiler
+
+
+def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:
+    lines = [_statement(compiler, line) for line in body]
+    if len(lines) <= 1:
+        return lines[0] if lines else constant(None)
+
+    def run(frame: Frame) -> Any:
+        for line in lines:
+            leaving = line(frame)
+            if leaving is not None:
+                return leaving
+        return None
+
+    return run
+
+
+def _statement(compiler: Compiler, node: code.Code) -> Run:
+    match node:
+        case code.Let():
+            slot, value = node.slot, compiler.expression(node.value)
+
+            def let(frame: Frame) -> None:
+                frame[slot] = value(frame)
+
+            return let
+        case code.Write():
+            return _write(compiler, node)
+        case code.If():
+            test, then = compiler.expression(node.condition), block(compiler, node.then)
+            if not node.otherwise:
+                return lambda frame: then(frame) if test(frame) else None
+            otherwise = block(compiler, node.otherwise)
+            return lambda frame: then(frame) if test(frame) else otherwise(frame)
+        case code.ForEach() | code.Repeat() | code.While():
+            return _loop(compiler, node)
+        case code.Give():
+            given = node.value and compiler.expression(node.value)
+            return (lambda frame: (given(frame),)) if given else constant(STOPPED)
+        case code.Cancel():
+            return constant(CANCELLED)
+        case code.Require():
+            holds, refused = compiler.expression(node.condition), (node,)
+            return lambda frame: None if holds(frame) else refused
+        case code.Say():
+            return _say(compiler, node)
+        case code.Lookup():
+            return _lookup(compiler, node)
+    assert isinstance(node, code.Expression)
+    call = compiler.expression(node)
+    if node.type == t.VOID:
+        return call
+
+    def for_its_effect(frame: Frame) -> None:
+        call(frame)
+
+    return for_its_effect
+
+
+def _write(compiler: Compiler, node: code.Write) -> Run:
+    battle, slot = compiler.battle, node.field.slot
+    owner, value = holder(compiler, node.owner), compiler.expression(node.value)
+    is_big = node.field.type.item or node.field.type == t.TEXT
+
+    def write(frame: Frame) -> None:
+        piece, new = owner(frame), value(frame)
+        if (piece or battle.state).fields[slot] != new:
+            if is_big and new:  # it all goes into the log
+                spend(battle, weight(new, battle.limits.list_items), node.span)
+            battle.at = node.span
+            battle.changes += 1
+            battle.emit(Changed(piece, slot, new))
+
+    return write
+
+
+def _say(compiler: Compiler, node: code.Say) -> Run:
+    battle, text = compiler.battle, compiler.expression(node.text)
+
+    def say(frame: Frame) -> None:
+        if battle.telling:
+            said = text(frame)
+            battle.at = node.span
+            battle.emit(Said(said))
+
+    return say
+
+
+def _loop(compiler: Compiler, node: code.ForEach | code.Repeat | code.While) -> Run:
+    battle, span = compiler.battle, node.span
+    body, cost = block(compiler, node.body), steps_in(node)
+    rounds: Callable[[Frame], Any]
+    slot = node.slot if isinstance(node, code.ForEach) else None
+    if isinstance(node, code.ForEach):
+        rounds = present(compiler, node.items)
+    elif isinstance(node, code.Repeat):
+        times = present(compiler, node.times)
+
+        def rounds(frame: Frame) -> range:
+            try:
+                return range(whole(times(frame), "the number of times"))
+            except Fault as fault:
+                raise fault.at(node.times.span) from None
+    else:
+        test = compiler.expression(node.condition)
+
+        def rounds(frame: Frame) -> Any:
+            return iter(lambda: bool(test(frame)), False)
+
+    def loop(frame: Frame) -> Any:
+        board = battle.board
+        for item in rounds(frame):
+            board.work += cost
+            if board.work > battle.allowance:
+                spend(battle, 0, span)
+            if slot is not None:
+                frame[slot] = item
+            leaving = body(frame)
+            if leaving is not None:
+                return leaving
+        return None
+
+    return loop
+
+
+def _lookup(compiler: Compiler, node: code.Lookup) -> Run:
+    row_of = _finder(compiler, node, node.rows, "row")
+    column_of = _finder(compiler, node, node.columns, "column")
+    cells = [[block(compiler, cell) for cell in row] for row in node.cells]
+    if not node.columns:
+        return lambda frame: cells[row_of(frame[0])][0](frame)
+    return lambda frame: cells[row_of(frame[0])][column_of(frame[1])](frame)
+
+
+def _finder(
+    compiler: Compiler, table: code.Lookup, keys: Sequence[code.Key], what: str
+) -> Callable[[Any], int]:
+    values = [key.value and compiler.expression(key.value) for key in keys]
+    fallback = next((n for n, key in enumerate(keys) if not key.value and key.low is None), None)
+
+    def find(wanted: Any) -> int:
+        # A profile that has no row of its own uses that of the profile that it is like.
+        for each in (wanted, *wanted.lineage) if isinstance(wanted, Kind) else (wanted,):
+            for number, (key, value) in enumerate(zip(keys, values, strict=True)):
+                if value([]) == each if value else _covers(key, each):
+                    return number
+        if fallback is not None:
+            return fallback
+        message = f"the table {table.table} has no {what} for {show(wanted, compiler.battle.state)}"
+        advice = f"its {what}s are {listed(key.span.text for key in keys)}; add one, or `otherwise`"
+        raise error("table-hole", message, keys[0].span, advice)
+
+    return find
+
+
+def _covers(key: code.Key, value: Any) -> bool:
+    if key.low is None or value is None:
+        return False
+    slack = EPSILON if isinstance(value, float) else 0
+    above = value > key.low + slack if key.low_open else value >= key.low - slack
+    return bool(
+        above and (value < key.high - slack if key.high_open else value <= key.high + slack)
+    )

@@ -1,0 +1,252 @@
+"""Enters each layer's declarations in the rulebook, then makes its changes."""
+
+from __future__ import annotations
+
+from skirmishlang.diagnostics import Report, Span
+from skirmishlang.layers.order_of_play import change_schedule, insert_phase
+from skirmishlang.layers.rulebook import (
+    FIELDS,
+    GEAR,
+    PROFILES,
+    ROUTINES,
+    Entry,
+    Rulebook,
+    owner_named,
+    qualified,
+)
+from skirmishlang.layers.stack import COMMAND_LINE, Layer
+from skirmishlang.names import with_article
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+OWNERS = ("model", "unit", "side", "terrain", "gear")
+_CALLED = ("value", "setting", "table", *ROUTINES)
+_REMOVABLE = (
+    *_CALLED,
+    *PROFILES,
+    *GEAR,
+    "terrain",
+    "tactics",
+    "trigger",
+    "modifier",
+    "requirement",
+)
+_SAME_SORT = (PROFILES, GEAR, FIELDS, _CALLED, ("unit", "side", "feature"))
+_CATEGORIES: dict[type, str] = {
+    written.Setting: "setting",
+    written.WordKind: "kind",
+    written.Die: "die",
+    written.Deck: "deck",
+    written.Table: "table",
+    written.Tactics: "tactics",
+    written.Side: "side",
+    written.NewPhase: "phase",
+}
+
+
+def merge(layers: list[Layer], report: Report) -> Rulebook:
+    merger = _Merger(Rulebook(layers, report))
+    for layer in layers:
+        for step in (merger.declare, merger.declare_fields, merger.amend):
+            for line in layer.declarations:
+                step(line, layer)
+    return merger.book
+
+
+def _sort_of(category: str) -> tuple[str, ...]:
+    return next((sort for sort in _SAME_SORT if category in sort), (category,))
+
+
+def field_owner(category: str) -> str:
+    return "model" if category in PROFILES else "gear" if category in GEAR else "terrain"
+
+
+def _heading(line: ast.Node) -> tuple[str, ast.Name, str] | None:
+    """The category, name and owner of a line that declares something."""
+    match line:
+        case written.Field(kind=kind, dotted=dotted):
+            owner = owner_named(dotted.owner) or ("model" if kind.endswith("stat") else "")
+            return kind.split()[-1], dotted.name, owner
+        case written.Value(dotted=dotted):
+            return "value", dotted.name, owner_named(dotted.owner)
+        case written.Template() | written.Routine():
+            return line.kind, line.name, ""
+    name = getattr(line, "name", None)
+    if type(line) in _CATEGORIES and isinstance(name, ast.Name):
+        return _CATEGORIES[type(line)], name, ""
+    return None
+
+
+class _Merger:
+    def __init__(self, book: Rulebook) -> None:
+        self.book, self.report = book, book.report
+        self._overwritten: dict[tuple[object, str], tuple[Layer, Span]] = {}
+
+    def declare(self, line: ast.Node, layer: Layer) -> None:
+        if (heading := _heading(line)) and not self._adds_to_tactics(line, layer):
+            self._enter(heading[0], heading[1], layer, line, heading[2])
+        inner = line.declaration if isinstance(line, written.Amendment) else line
+        match inner:
+            case written.WordKind():
+                for word in inner.words:
+                    self.book.add(Entry("word", word, layer, [inner]))
+            case written.Board() | written.Side():
+                for part in inner.body:
+                    if isinstance(part, written.Force | written.Feature):
+                        category = "unit" if isinstance(part, written.Force) else "feature"
+                        self._enter(category, part.name, layer, part)
+            case written.Routine() | written.Trigger():
+                for part in ast.walk(inner.body):
+                    if isinstance(part, ast.Require) and part.name:
+                        self._enter("requirement", part.name, layer, part)
+
+    def _adds_to_tactics(self, line: ast.Node, layer: Layer) -> bool:
+        if not isinstance(line, written.Tactics) or line.like:
+            return False
+        found = self.book.find(line.name.key, layer.source, ("tactics",))
+        return bool(found) and found[0].versions[0] is not line
+
+    def _enter(
+        self, category: str, name: ast.Name, layer: Layer, line: ast.Node, owner: str = ""
+    ) -> Entry:
+        entry = Entry(category, name, layer, [line], owner)
+        if owner and owner not in OWNERS:
+            advice = "a field belongs to `model`, `unit`, `side`, `terrain` or `weapon`"
+            self.report.error("unknown-owner", f"nothing is called {owner}", name.span, advice)
+            return entry
+        others = self.book.find(entry.key, layer.source, _sort_of(category)) if name.text else []
+        if others and others[0].layer is layer and not others[0].removed:
+            message = f"there is already {with_article(others[0].category)} called {name.text}"
+            advice = f"the first is at {others[0].name.span}; give this one another name"
+            self.report.error("duplicate-name", message, name.span, advice)
+            return entry
+        if others and not others[0].removed:
+            how = "set" if category in ("setting", *FIELDS) else "change"
+            self.report.warn(
+                "hidden-name",
+                f"this hides the {others[0].category} {name.text} of {others[0].name.span}, "
+                "which the rules there go on using",
+                name.span,
+                f"to change that one, start the line with `{how}`; otherwise pick another name",
+            )
+        self.book.add(entry)
+        return entry
+
+    def declare_fields(self, line: ast.Node, layer: Layer) -> None:
+        """A new profile brings in any field that it is the first to mention."""
+        if not isinstance(line, written.Template):
+            return
+        owner = field_owner(line.kind)
+        mentioned: list[tuple[str, written.FieldValue | written.Parameter]] = [
+            *((owner, each) for each in line.body if isinstance(each, written.FieldValue)),
+            *(("model", each) for each in line.parameters or ()),
+        ]
+        for owner, part in mentioned:
+            if not self.book.find(qualified(owner, part.name.key), layer.source):
+                self.book.add(Entry("stat", part.name, layer, [part], owner))
+
+    def amend(self, line: ast.Node, layer: Layer) -> None:
+        match line:
+            case written.Amendment():
+                self._change(line, layer)
+            case written.Tactics() if self._adds_to_tactics(line, layer):
+                self.book.find(line.name.key, layer.source, ("tactics",))[0].versions.append(line)
+            case written.Schedule():
+                self._overwrite(line.kind, "", layer, line.span, f"the {line.kind}")
+                change_schedule(self.book, line)
+            case written.NewPhase():
+                insert_phase(self.book, line)
+            case written.Assignment(dotted=dotted):
+                if entry := self._target(dotted, "setting", ("setting", "value", "deck", *FIELDS)):
+                    self._overwrite(entry, "", layer, dotted.span, entry.name.text)
+                    entry.versions.append(line)
+            case written.Modifier(dotted=dotted):
+                entry = self._target(
+                    dotted, "value", ("value", "setting", "table", "rule", *FIELDS)
+                )
+                if entry:
+                    name = line.name or ast.Name(line.span, "")
+                    entry.modifiers.append(self._enter("modifier", name, layer, line))
+                    if line.how == "to" and not line.condition:
+                        self._overwrite(entry, "modify", layer, dotted.span, entry.name.text)
+            case written.Trigger():
+                self._attach(line, layer)
+            case written.Alongside():
+                if entry := self.book.need(line.anchor, "action", ("action",)):
+                    entry.companions.append(line.action)
+            case written.Removal():
+                self._remove(line)
+            case written.Die(name=ast.Literal()):
+                self.book.changed_dice.append(line)
+            case written.Lasts():
+                self._overwrite("lasts", "", layer, line.span, "how long the battle lasts")
+
+    def _target(self, dotted: ast.Dotted, what: str, among: tuple[str, ...]) -> Entry | None:
+        owner, name = owner_named(dotted.owner), dotted.name
+        if owner and owner not in OWNERS:
+            message = f"{dotted.span.text} cannot be changed in this way"
+            advice = f"write `change profile {dotted.span.text.split('.')[0]}:` with "
+            advice += f"`{name.text} = ...` under it (or `change weapon`, `change terrain`)"
+            self.report.error("unknown-owner", message, dotted.span, advice)
+            return None
+        if not owner and not self.book.find(name.key, name.span.source, among):
+            owner = "model" if self.book.find(f"model.{name.key}", name.span.source, among) else ""
+        return self.book.need(name, "field" if owner else what, among, owner)
+
+    def _change(self, line: written.Amendment, layer: Layer) -> None:
+        inner = line.declaration
+        heading = _heading(inner)
+        if heading is None:
+            self.amend(inner, layer)
+            return
+        category, name, owner = heading
+        sort = (category,) if category in _CALLED else _sort_of(category)
+        entry = self.book.need(name, category, sort, owner)
+        if entry is None:
+            return
+        adds = line.kind == "change"
+        if adds and isinstance(inner, written.Routine) and category == "action":
+            entry.restrictions.append(inner)
+            return
+        if adds and isinstance(inner, written.Template):
+            for part in inner.body:
+                if isinstance(part, written.FieldValue):
+                    what = f"{entry.name.text}'s {part.name.text}"
+                    self._overwrite(entry, part.name.key, layer, part.span, what)
+        elif not (adds and category in ("tactics", "kind")) and not calls_previous(inner):
+            self._overwrite(entry, "", layer, name.span, entry.name.text)
+        if not adds and category in ("tactics", "kind", "terrain", *PROFILES, *GEAR):
+            entry.versions.append(line)  # marks that what went before is dropped
+        entry.versions.append(inner)
+
+    def _attach(self, line: written.Trigger, layer: Layer) -> None:
+        subject = line.subject
+        if subject.key in self.book.schedules:
+            edge = "start" if line.moment in ("before", "at start of") else "end"
+            subject = ast.Name(subject.span, f"{edge}_of_{subject.key}")
+        entry = self.book.need(subject, "action", ("action", "rule", "phase", "table"))
+        if entry:
+            name = line.name or ast.Name(line.span, "")
+            entry.triggers.append(self._enter("trigger", name, layer, line))
+
+    def _remove(self, line: written.Removal) -> None:
+        kind = line.kind and {"define": "value"}.get(line.kind.key, line.kind.key)
+        if kind and kind not in _REMOVABLE:
+            advice = "write `remove` and the name, such as `remove phase shooting`"
+            self.report.error("not-removable", f"a {kind} cannot be removed", line.span, advice)
+        elif entry := self._target(line.dotted, kind or "rule", (kind,) if kind else _REMOVABLE):
+            entry.removed = line.span
+
+    def _overwrite(self, subject: object, part: str, layer: Layer, span: Span, what: str) -> None:
+        earlier, earlier_span = self._overwritten.get((subject, part), (None, None))
+        self._overwritten[subject, part] = layer, span
+        if earlier is None or (layer is not earlier and layer.source.name == COMMAND_LINE):
+            return
+        if earlier is layer or earlier.kind == "house rules":
+            message = f"this changes {what}, and so does {earlier_span}"
+            advice = "this one comes later, so it wins; take out the one that you do not want"
+            self.report.warn("clash", message, span, advice)
+
+
+def calls_previous(line: ast.Node) -> bool:
+    return any(isinstance(each, ast.Name) and each.key == "previous" for each in ast.walk(line))

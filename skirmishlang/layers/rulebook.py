@@ -1,0 +1,134 @@
+"""Everything that has a name, with the changes that the layers made to it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+
+from attrs import define, field
+
+from skirmishlang.diagnostics import Report, Source, Span
+from skirmishlang.layers.stack import Layer
+from skirmishlang.names import key_of, listed, suggestion, with_article
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+PROFILES = ("profile", "marker")
+GEAR = ("weapon", "gear", "keyword")
+FIELDS = ("stat", "state")
+ROUTINES = ("rule", "action", "phase", "victory", "check")
+
+
+@define(eq=False)
+class Entry:
+    category: (
+        str  # the word that declares it, or word, unit, feature, trigger, modifier, requirement
+    )
+    name: ast.Name
+    layer: Layer
+    versions: list[ast.Node]  # as first declared, then each change to it
+    owner: str = ""  # for a field: model, unit, side, terrain or gear
+    modifiers: list[Entry] = field(factory=list)
+    triggers: list[Entry] = field(factory=list)
+    restrictions: list[written.Routine] = field(factory=list)  # `require` lines added to an action
+    companions: list[ast.Name] = field(factory=list)  # actions that are offered alongside it
+    removed: Span | None = None
+
+    @property
+    def key(self) -> str:
+        return qualified(self.owner, self.name.key)
+
+
+@define
+class Stage:
+    """A phase in the order of play, or with `header` a group of stages."""
+
+    phase: ast.Name | None
+    header: ast.Node | None = None
+    stages: list[Stage] = field(factory=list)
+
+
+def qualified(owner: str, key: str) -> str:
+    return f"{owner}.{key}" if owner else key
+
+
+def owner_named(word: ast.Name | None) -> str:
+    return "" if word is None else "gear" if word.key in GEAR else word.key
+
+
+class Rulebook:
+    def __init__(self, layers: list[Layer], report: Report) -> None:
+        self.layers, self.report = layers, report
+        self.entries: list[Entry] = []
+        self.schedules: dict[str, list[Stage]] = {"setup": [], "turn": []}
+        self.superseded: list[list[Stage]] = []  # orders of play that `change turn` replaced
+        self.changed_dice: list[written.Die] = []
+        self.unread = frozenset(
+            word for layer in layers for file in layer.files for word in file.unread
+        )
+        self._by_key: dict[str, list[Entry]] = defaultdict(list)
+        self._layers = {file.source: layer for layer in layers for file in layer.files}
+        self._ranks = {
+            layer: {seen: rank for rank, seen in enumerate([layer, *layer.sees])}
+            for layer in layers
+        }
+        # Text that belongs to no file, such as `--of`, sees everything.
+        self._all = {layer: rank for rank, layer in enumerate(reversed(layers))}
+
+    def layer_of(self, source: Source) -> Layer:
+        return self._layers.get(source) or self.layers[-1]
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._by_key[entry.key].append(entry)
+
+    def _seen_from(self, source: Source) -> dict[Layer, int]:
+        return self._ranks[self._layers[source]] if source in self._layers else self._all
+
+    def find(self, key: str, source: Source, among: Container[str] | None = None) -> list[Entry]:
+        """What a name can mean in a file, the file's own meanings first."""
+        ranks = self._seen_from(source)
+        found = [
+            entry
+            for entry in self._by_key.get(key, ())
+            if entry.layer in ranks and (among is None or entry.category in among)
+        ]
+        return sorted(found, key=lambda entry: ranks[entry.layer])
+
+    def visible(self, source: Source, among: Container[str] | None = None) -> Iterator[Entry]:
+        ranks = self._seen_from(source)
+        for entry in self.entries:
+            wanted = among is None or entry.category in among
+            if wanted and entry.layer in ranks and not entry.removed and entry.name.text:
+                yield entry
+
+    def named(self, name: str, owner: str = "") -> list[Entry]:
+        """Every entry of a name, in whichever layer, the topmost first."""
+        return self._by_key.get(qualified(owner, key_of(name)), [])[::-1]
+
+    def need(
+        self, name: ast.Name, what: str, among: tuple[str, ...], owner: str = ""
+    ) -> Entry | None:
+        """The entry that a name must have here. If there is none, that is reported."""
+        source = name.span.source
+        if found := self.find(qualified(owner, name.key), source, among):
+            return found[0]
+        if other := self.find(qualified(owner, name.key), source):
+            category = with_article(other[0].category.replace("feature", "piece of terrain"))
+            message = f"{name.text} is {category}, not {with_article(what)}"
+        else:
+            message = f"there is no {what} called {name.text}"
+        known = [each.name.text for each in self.visible(source, among) if each.owner == owner]
+        self.unknown(name, what, message, known)
+        return None
+
+    def unknown(self, name: ast.Name, what: str, message: str, known: list[str]) -> None:
+        if name.key in self.unread:
+            return
+        if len(self.report) > 100:  # looking for a likely name is slow, and nobody reads this far
+            known = []
+        advice = suggestion(name.text, known)
+        if 0 < len(known) <= 24:
+            advice = f"{advice or ''} These rules have {listed(known, most=24)}.".lstrip()
+        code = "unknown-" + what.split()[-1]
+        self.report.error(code, message, name.span, advice or "check the spelling, or declare it")

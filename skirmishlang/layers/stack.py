@@ -1,0 +1,185 @@
+"""Follows `uses` and `amends`, and puts the files in the order in which they apply."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from attrs import define, field
+
+from skirmishlang.diagnostics import Diagnostic, Fault, Report, Source, Span
+from skirmishlang.layers.shelves import SUFFIX, Shelf
+from skirmishlang.limits import Limits
+from skirmishlang.names import listed
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+from skirmishlang.syntax.parser import parse
+
+CORE = "core"
+COMMAND_LINE = "--set"
+_SCENARIO_ONLY = (written.Board, written.Side, written.Orders, written.Expect)
+
+
+@define(eq=False)
+class Layer:
+    """One file, together with its parts."""
+
+    kind: str  # scenario, house rules, ruleset or library
+    title: str
+    span: Span
+    files: list[ast.File]
+    sees: list[Layer] = field(factory=list)  # whose names it can use, in order of precedence
+
+    @property
+    def source(self) -> Source:
+        return self.files[0].source
+
+    @property
+    def declarations(self) -> list[ast.Node]:
+        return [each for file in self.files for each in file.declarations]
+
+
+@lru_cache(maxsize=64)
+def _parsed(source: Source, limits: Limits) -> tuple[ast.File, tuple[Diagnostic, ...]]:
+    report = Report()
+    return parse(source, report, limits), report.in_order()
+
+
+@lru_cache(maxsize=64)
+def _same_source(name: str, text: str, path: str) -> Source:
+    """One object for one text, so that an editor does not parse the ruleset at each keystroke."""
+    return Source(name, text, path)
+
+
+class Stack:
+    """The layers of one battle, lowest first."""
+
+    def __init__(self, shelf: Shelf, report: Report, limits: Limits) -> None:
+        self.shelf, self.report, self.limits = shelf, report, limits
+        self.layers: list[Layer] = []
+        self.complete = True  # no file is missing, so an unknown name is a real mistake
+        self._by_source: dict[Source, Layer] = {}
+        self._opening: list[Source] = []
+        self._bytes = 0
+
+    def add(self, source: Source, on_top: bool = False) -> Layer | None:
+        if not self.layers and not self._opening:
+            self._add_core(source)
+        layer = self._load(source, Span(source), None)
+        if layer and on_top:
+            self._see(layer, self.layers)
+        return layer
+
+    def add_settings(self, settings: Sequence[str]) -> None:
+        lines = [f"set {' '.join(setting.splitlines())}" for setting in settings]
+        self.add(Source(COMMAND_LINE, "\n".join(lines)), on_top=True)
+
+    def _add_core(self, main: Source) -> None:
+        try:
+            self._load(self.shelf.by_name(CORE), Span(main), None)
+        except Fault as fault:
+            self._lost(fault, Span(main))
+
+    def _lost(self, fault: Fault, span: Span) -> None:
+        self.report.extend(fault.at(span).diagnostics)
+        self.complete = False
+
+    def _load(self, source: Source, used_at: Span, user: Layer | None) -> Layer | None:
+        if source in self._opening:
+            circle = [each.name for each in self._opening[self._opening.index(source) :]]
+            message = f"{listed(circle)} use each other" if circle[1:] else "this file uses itself"
+            advice = "take this line out, and move what is shared into a file of its own"
+            self.report.error("circular-use", message, used_at, advice)
+            return None
+        if source in self._by_source:
+            return self._by_source[source]
+        self._bytes += len(source.text.encode(errors="replace"))
+        if self._bytes > self.limits.source_bytes:
+            self._lost(
+                self.limits.exceeded("source_bytes", "the files are too long in all"), used_at
+            )
+            return None
+        if len(self._opening) > self.limits.nesting:
+            self._lost(self.limits.exceeded("nesting", "too many files use one another"), used_at)
+            return None
+        file, slips = _parsed(_same_source(source.name, source.text, source.path), self.limits)
+        self.report.extend(slips)
+        layer = self._layer_for(file, used_at, user)
+        self._by_source[source] = layer
+        self._opening.append(source)
+        for line in file.declarations:
+            if isinstance(line, written.Uses):
+                self._follow(line, source, layer)
+        self._opening.pop()
+        if layer is not user:
+            below = self.layers if layer.kind == "house rules" else self.layers[:1]
+            self._see(layer, below)
+            self.layers.append(layer)
+        return layer
+
+    def _layer_for(self, file: ast.File, used_at: Span, user: Layer | None) -> Layer:
+        headers = [each for each in file.declarations if isinstance(each, written.Header)]
+        for extra in headers[1:]:
+            message = "a file says only once what it is"
+            self.report.error("second-header", message, extra.span, "give this a file of its own")
+        if headers:
+            kind, title, span = headers[0].kind, headers[0].title.text, headers[0].span
+        else:
+            has_sides = any(isinstance(each, written.Side) for each in file.declarations)
+            kind, title = "scenario" if has_sides else "house rules", file.source.name
+            span = file.declarations[0].span if file.declarations else Span(file.source)
+            if not file.unread and file.source.name != COMMAND_LINE:
+                advice = 'start it with scenario "Title", house rules "Title" or ruleset "Title"'
+                self.report.error(
+                    "missing-header", "this file does not say what it is", span, advice
+                )
+        if kind == "scenario" and (user or any(each.kind == kind for each in self.layers)):
+            message = f"{file.source.name} is a scenario, and cannot be used by another file"
+            advice = "move the rules that you want from it into a file of house rules"
+            self.report.error("uses-scenario", message, used_at, advice)
+        for line in file.declarations:
+            if isinstance(line, _SCENARIO_ONLY) and kind != "scenario":
+                advice = "move it to a file that starts with `scenario`"
+                self.report.error("not-here", "this belongs in a scenario", line.span, advice)
+        if kind == "part" and user:
+            user.files.append(file)
+            return user
+        return Layer(kind, title, span, [file])
+
+    def _follow(self, line: written.Uses, source: Source, layer: Layer) -> None:
+        found = [(name, each) for name in line.names if (each := self._find(name, source))]
+        if line.kind == "amends":  # any one of several games will do
+            found = ([pair for pair in found if pair[1] in self._by_source] or found)[:1]
+        for name, used in found:
+            playing = [each for each in self.layers if each.kind == "ruleset"]
+            other = self._load(used, name.span, layer)
+            if other is None or other is layer:
+                continue
+            self._see(layer, [*reversed(other.sees), other], first=True)
+            if other.kind == "ruleset" and playing and not {*playing} & {other, *other.sees}:
+                self._wrong_game(line, name, other, playing[-1])
+
+    def _wrong_game(self, line: written.Uses, name: ast.Name, game: Layer, playing: Layer) -> None:
+        self.complete = False
+        if line.kind == "amends":
+            message = f"these house rules are for {game.title}, but the game is {playing.title}"
+            advice = "leave them out of this battle, or rewrite them for its game"
+        else:
+            message = f"a battle has one ruleset, and this one already uses {playing.title}"
+            advice = "take out one of the two"
+        self.report.error("wrong-game", message, name.span, advice)
+
+    def _find(self, name: ast.Name, beside: Source) -> Source | None:
+        try:
+            if name.text.lower().endswith(SUFFIX):
+                return self.shelf.by_path(name.text, beside)
+            return self.shelf.by_name(name.text)
+        except Fault as fault:
+            self._lost(fault, name.span)
+            return None
+
+    @staticmethod
+    def _see(layer: Layer, others: Sequence[Layer], first: bool = False) -> None:
+        """Let a layer use the names of others, of which the last takes precedence."""
+        added = [each for each in reversed(others) if each is not layer]
+        layer.sees = list(dict.fromkeys(added + layer.sees if first else layer.sees + added))

@@ -1,0 +1,204 @@
+"""Dice and cards."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import evolve
+
+from skirmishlang.diagnostics import Fault
+from skirmishlang.engine.chance import Faces, Reading
+from skirmishlang.engine.events import Picked, Rolled, RolledOff
+from skirmishlang.engine.referee import Referee
+from skirmishlang.engine.showing import show
+from skirmishlang.library.arithmetic import checked, not_empty
+from skirmishlang.library.registry import builtin, whole
+from skirmishlang.program.types import SUIT
+from skirmishlang.values import SUITS, Card, Dice, Number, Target, Word, tidy
+
+
+def faces_of(referee: Referee, dice: Dice) -> Faces:
+    return referee.changed_faces.get(dice.name, dice.faces)
+
+
+def _within_limit(referee: Referee, count: int) -> None:
+    if count > referee.limits.dice:
+        raise referee.limits.exceeded("dice", f"this rolls {count:,} dice at once")
+    referee.board.work += count + 20
+
+
+def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = None) -> list[Any]:
+    """Roll some dice several times, and give each total."""
+    rolls = whole(times, "the number of dice")
+    _within_limit(referee, rolls * max(dice.count, 1))
+    faces = faces_of(referee, dice)
+    if dice.count == 1 and not (dice.reroll or dice.explode):
+        reading: Reading = "each" if needs is None else needs - dice.bonus
+        thrown = referee.chance.dice(dice.name, faces, rolls, reading)
+        results: list[Any] = [tidy(face + dice.bonus) for face in thrown] if dice.bonus else thrown
+    else:
+        thrown = []
+        results = [_total(referee, dice, faces, thrown) for _ in range(rolls)]
+    if dice.inches:
+        results = [float(total * dice.inches) for total in results]
+    if referee.telling and rolls:
+        referee.emit(Rolled(show(dice), tuple(thrown), tuple(results), needs))
+    return results
+
+
+def _total(referee: Referee, dice: Dice, faces: Faces, thrown: list[Number]) -> Number:
+    def throw(count: int, reading: Reading = "each") -> list[Number]:
+        referee.spend(count + 1)
+        shown = referee.chance.dice(dice.name, faces, count, reading) if count else []
+        thrown.extend(shown)
+        return shown
+
+    plain = not (dice.reroll or dice.explode or dice.keep)
+    shown = throw(dice.count, "sum" if plain else "sorted")
+    if dice.reroll:
+        kept = [face for face in shown if face not in dice.reroll]
+        shown = kept + throw(len(shown) - len(kept))
+    if dice.explode:
+        _refuse_endless(dice, faces)
+    scores = []
+    for face in shown:
+        score = face
+        while face in dice.explode:
+            (face,) = throw(1)
+            score += face
+        scores.append(score)
+    if dice.keep:
+        scores = sorted(scores, reverse=dice.keep > 0)[: abs(dice.keep)]
+    return checked(referee, sum(scores) + dice.bonus)
+
+
+def _refuse_endless(dice: Dice, faces: Faces) -> None:
+    if all(face in dice.explode for face in faces):
+        message = f"every face of the {dice.name} explodes, so the rolling would never stop"
+        raise Fault("endless-dice", message, "leave at least one face that does not explode")
+
+
+@builtin("$roll(Dice) -> Number", "$roll(Length_Dice) -> Length", effect="acts")
+def roll(referee: Referee, dice: Dice) -> Any:
+    return _throw(referee, dice, 1)[0]
+
+
+@builtin("$makes(Dice, Target) -> Truth", effect="acts")
+def _makes(referee: Referee, dice: Dice, target: Target) -> bool:
+    return bool(_throw(referee, dice, 1, target.needs)[0] >= target.needs)
+
+
+@builtin("rolls(how_many: Number, dice: Dice) -> List of Number", effect="acts")
+def _rolls(referee: Referee, how_many: Number, dice: Dice) -> tuple[Number, ...]:
+    """Roll several times, and keep each result."""
+    return tuple(_throw(referee, dice, how_many))
+
+
+@builtin("successes(how_many: Number, dice: Dice, needed: Target) -> Number", effect="acts")
+def _successes(referee: Referee, how_many: Number, dice: Dice, needed: Target) -> int:
+    """Roll a pool, and count the results that make the number."""
+    needs = needed.needs
+    return len([total for total in _throw(referee, dice, how_many, needs) if total >= needs])
+
+
+@builtin("roll_off(rollers: List of T, die: Dice) -> List of T", effect="acts")
+def _roll_off(referee: Referee, rollers: tuple[Any, ...], die: Dice) -> tuple[Any, ...]:
+    """Each rolls a die, and those who tie roll again. Gives them from highest to lowest."""
+    faces = faces_of(referee, die)
+    if die.count != 1 or die.reroll or die.explode or all(face == faces[0] for face in faces):
+        advice = "use one plain die, such as d6"
+        raise Fault("bad-dice", f"a roll-off cannot be settled with {show(die)}", advice)
+    _within_limit(referee, len(rollers))
+    rolls, order = referee.chance.roll_off(die.name, faces, len(rollers))
+    referee.board.work += len(rolls)
+    ranking = tuple([rollers[number] for number in order])
+    if referee.telling and rolls:
+        who = tuple(rollers[number] for number, _ in rolls)
+        referee.emit(RolledOff(die.name, who, tuple(face for _, face in rolls), ranking))
+    return ranking
+
+
+@builtin("pick(items: List of T) -> T", effect="acts")
+def _pick(referee: Referee, items: tuple[Any, ...]) -> Any:
+    """One item, by chance. In orders it takes a die, unless there is only one item."""
+    count = len(not_empty(items, "item to pick"))
+    if count == 1:
+        return items[0]
+    number = int(referee.chance.dice(f"d{count}", range(1, count + 1), 1, "each")[0])
+    if referee.telling:
+        referee.emit(Picked(number, items[number - 1]))
+    return items[number - 1]
+
+
+def _faces_meant(referee: Referee, dice: Dice, which: Any) -> tuple[Number, ...]:
+    if isinstance(which, Target):
+        referee.spend(len(dice.faces))
+        return tuple(face for face in faces_of(referee, dice) if face >= which.needs)
+    return which if isinstance(which, tuple) else (which,)
+
+
+def _for_faces(name: str) -> list[str]:
+    kinds = ("Number", "Target", "List of Number")
+    return [f"{name}(dice: Dice, faces: {kind}) -> Dice" for kind in kinds]
+
+
+@builtin(*_for_faces("rerolling"))
+def _rerolling(referee: Referee, dice: Dice, faces: Any) -> Dice:
+    """Dice on which these faces are rolled again, once."""
+    return evolve(dice, reroll=_faces_meant(referee, dice, faces))
+
+
+@builtin(*_for_faces("exploding"))
+def _exploding(referee: Referee, dice: Dice, faces: Any) -> Dice:
+    """Dice on which these faces are rolled again and added, as often as they come up."""
+    made = evolve(dice, explode=_faces_meant(referee, dice, faces))
+    _refuse_endless(made, faces_of(referee, dice))
+    return made
+
+
+def _kept(how_many: Number) -> int:
+    if how_many < 1:
+        raise Fault("bad-count", "at least one die must be kept")
+    return whole(how_many, "the number of dice kept")
+
+
+@builtin("keep_highest(dice: Dice, how_many: Number) -> Dice")
+def _best(dice: Dice, how_many: Number) -> Dice:
+    """Dice of which only the highest few count."""
+    return evolve(dice, keep=_kept(how_many))
+
+
+@builtin("keep_lowest(dice: Dice, how_many: Number) -> Dice")
+def _worst(dice: Dice, how_many: Number) -> Dice:
+    """Dice of which only the lowest few count."""
+    return evolve(dice, keep=-_kept(how_many))
+
+
+@builtin("dice.faces -> List of Number")
+def _faces(referee: Referee, dice: Dice) -> tuple[Number, ...]:
+    """The faces of one of the dice."""
+    referee.spend(len(dice.faces))
+    return tuple(faces_of(referee, dice))
+
+
+@builtin("$die(Text, List of Number) -> Dice")
+def _die(name: str, faces: tuple[Number, ...]) -> Dice:
+    return Dice(1, faces, name)
+
+
+@builtin("playing_cards -> List of Card")
+def _playing_cards() -> tuple[Card, ...]:
+    """The 52 cards of an ordinary pack, without jokers."""
+    return tuple(Card(rank, suit) for suit in SUITS for rank in range(1, 14))
+
+
+@builtin("card.rank -> Number")
+def _rank(card: Card) -> int:
+    """1 for an ace, up to 13 for a king. A joker is 0."""
+    return card.rank
+
+
+@builtin("card.suit -> Suit")
+def _suit(card: Card) -> Word | None:
+    """spades, hearts, diamonds or clubs. A joker has none."""
+    return SUIT.words[list(SUITS).index(card.suit)] if card.suit else None

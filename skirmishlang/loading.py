@@ -1,0 +1,213 @@
+"""From files to a checked game."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from attrs import define, evolve, field
+
+from skirmishlang.bots.seating import seat_bots
+from skirmishlang.checker.checker import Checker
+from skirmishlang.diagnostics import (
+    Diagnostic,
+    Fault,
+    Report,
+    SkirmishError,
+    Source,
+    Span,
+    error,
+    whole_file,
+)
+from skirmishlang.engine.referee import BattleOver
+from skirmishlang.engine.showing import show
+from skirmishlang.interpreter.battle import MAX_TURNS, Battle
+from skirmishlang.interpreter.closures import AlreadyReported
+from skirmishlang.layers.merging import merge
+from skirmishlang.layers.shelves import SUFFIX, DiskShelf, MemoryShelf, Shelf, SourceSet
+from skirmishlang.layers.stack import COMMAND_LINE, Stack
+from skirmishlang.limits import Limits, deep_stack
+from skirmishlang.names import key_of, suggestion
+from skirmishlang.program import whole
+from skirmishlang.shipped_files import shipped
+from skirmishlang.syntax.parser import parse_expression
+
+_DEFAULT_LIMITS = Limits()
+
+
+@define(eq=False)
+class Game:
+    """A file and all that it uses, checked. It can be played if it has no errors."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    limits: Limits
+    sources: SourceSet = field(repr=False)
+    settings: tuple[str, ...] = ()  # from `--set`
+    inputs: tuple[Path, ...] = ()  # the files that it was read from, which must not be overwritten
+    checker: Checker | None = field(default=None, repr=False)  # none if a file is missing
+    _spare: Battle | None = field(default=None, repr=False)
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return tuple(each for each in self.diagnostics if each.severity == "error")
+
+    @property
+    def program(self) -> whole.Program:
+        """Raises all the diagnostics if any is an error."""
+        if self.errors or self.checker is None:
+            raise SkirmishError(*self.diagnostics)
+        return self.checker.program
+
+    def table(self) -> Battle:
+        """Somewhere to work out values. Unlike `battle`, it needs no scenario."""
+        program = self.program
+        battle, self._spare = self._spare or Battle(program, self.limits), None
+        return battle
+
+    def battle(self, bots: Mapping[str, str] | None = None, max_turns: int = MAX_TURNS) -> Battle:
+        """A battle of its own, with its bots seated. `begin` it with a seed, then `play`."""
+        program = self.program
+        if program.scenario is None:
+            advice = "name a scenario; house rules are added to one with --with"
+            raise error("not-a-scenario", "this file is not a scenario", program.span, advice)
+        battle = self.table()
+        battle.max_turns = max_turns
+        seat_bots(battle, bots or {})
+        return battle
+
+    def formula(self, text: str, origin: str) -> whole.Formula:
+        """An expression that someone typed, such as the one after `--of`."""
+        _ = self.program
+        assert self.checker is not None
+        checker, report = self.checker, Report()
+        kept, checker.report, checker.book.report = checker.report, report, report
+        try:
+            with deep_stack():
+                tree = parse_expression(text, Span(Source(origin, text)), self.limits)
+                formula = checker.formula(tree, None)
+        finally:
+            checker.report = checker.book.report = kept
+        if report.failed:
+            raise SkirmishError(*report.in_order())
+        return formula
+
+
+def wording(battle: Battle, formulas: Sequence[whole.Formula]) -> str:
+    """A rule's own words, with the current values filled in."""
+    return " ".join(show(battle.value_of(each)) for each in formulas)
+
+
+def load(
+    path: str | Path,
+    house_rules: Sequence[str | Path] = (),
+    settings: Sequence[str] = (),
+    limits: Limits = _DEFAULT_LIMITS,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Game:
+    """Load a file, or a shipped scenario or ruleset by name. Mistakes go into `diagnostics`."""
+    shelf = DiskShelf(limits, unsaved)
+    try:
+        main = _open(shelf, path, "", ("scenarios", "stdlib"))
+        extras = open_house_rules(shelf, house_rules)
+    except SkirmishError as failure:
+        return Game(failure.diagnostics, limits, SourceSet({}, str(path)))
+    game = _checked(shelf, main, extras, settings, limits)
+    return evolve(game, inputs=shelf.paths())
+
+
+def load_sources(
+    sources: SourceSet,
+    settings: Sequence[str] = (),
+    limits: Limits = _DEFAULT_LIMITS,
+    installed: bool = False,
+) -> Game:
+    """Load texts that travelled together. With `installed`, they need not hold the shipped rules."""
+    shelf = MemoryShelf(sources, limits, installed)
+    try:
+        main = shelf.open(sources.main)
+        extras = [shelf.open(name) for name in sources.extras]
+    except Fault as fault:
+        return Game(fault.at(whole_file(sources.main)).diagnostics, limits, sources)
+    return _checked(shelf, main, extras, settings, limits)
+
+
+def open_house_rules(shelf: DiskShelf, house_rules: Sequence[str | Path]) -> list[Source]:
+    return [_open(shelf, each, f"with_{n}", ("stdlib",)) for n, each in enumerate(house_rules, 1)]
+
+
+def _open(shelf: DiskShelf, path: str | Path, folder: str, shelves: Sequence[str]) -> Source:
+    text = str(path)
+    is_name = isinstance(path, str) and not set(text) & set("./\\") and not _is_file(text)
+    try:
+        if is_name and key_of(text) in shipped("scenarios") and "scenarios" in shelves:
+            return shelf.open(shipped("scenarios")[key_of(text)])
+        if is_name and key_of(text) in shipped("stdlib"):
+            return shelf.by_name(text)
+        if is_name and not _is_file(text, or_folder=True):
+            if _is_file(text + SUFFIX):
+                return shelf.open(Path(text + SUFFIX), folder)
+            known = [name for each in shelves for name in shipped(each)]
+            advice = suggestion(text, known) or "`skirmish list` shows what is shipped"
+            raise Fault(
+                "missing-file", f"there is no file, and nothing shipped, called {text}", advice
+            )
+        return shelf.open(Path(path), folder)
+    except Fault as fault:
+        raise fault.at(whole_file(path)) from None
+
+
+def _is_file(name: str, or_folder: bool = False) -> bool:
+    try:
+        return Path(name).exists() if or_folder else Path(name).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def _checked(
+    shelf: Shelf, main: Source, extras: Sequence[Source], settings: Sequence[str], limits: Limits
+) -> Game:
+    report = Report()
+    stack = Stack(shelf, report, limits)
+    checker = battle = None
+    with deep_stack():
+        try:
+            stack.add(main)
+            for extra in extras:
+                stack.add(extra, on_top=True)
+            if settings:
+                stack.add_settings(settings)
+            if stack.complete and stack.layers:
+                checker = Checker(merge(stack.layers, report), limits)
+                program = checker.check()
+                battle = _tried_out(program, limits, report) if program.core_routines else None
+        except RecursionError:
+            fault = limits.exceeded("nesting", "too much here is built on something else")
+            report.extend(fault.at(Span(main)).diagnostics)
+    texts = {
+        file.source.name: file.source.text
+        for layer in stack.layers
+        for file in layer.files
+        if file.source.name != COMMAND_LINE
+    }
+    sources = SourceSet(texts, main.name, tuple(each.name for each in extras), dict(shelf.aliases))
+    return Game(report.in_order(), limits, sources, tuple(settings), (), checker, battle)
+
+
+def _tried_out(program: whole.Program, limits: Limits, report: Report) -> Battle:
+    """Lay out the table, work out each setting, and run the rules' own checks of the forces."""
+    battle = Battle(program, limits, report)
+    if report.failed:
+        return battle
+    checks = program.all_of("check") if program.scenario else []
+    for routine in program.all_of("setting") + checks:
+        try:
+            battle.begin(0)
+            if not routine.reads or routine.category == "check":
+                battle.compiler.call(routine)
+        except SkirmishError as failure:
+            report.extend(failure.diagnostics)
+        except (BattleOver, AlreadyReported):
+            report.error("not-here", "a check cannot end the battle", routine.span, "use `victory`")
+    report.extend(battle.remarks)
+    battle.remarks = []
+    return battle

@@ -1,0 +1,323 @@
+"""Expressions, statements and routines, with every name resolved and every type known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from attrs import define, field, fields
+
+from skirmishlang.diagnostics import Span
+from skirmishlang.program.types import UNKNOWN, Type
+from skirmishlang.syntax.ast import node
+
+# What a built-in touches: nothing, the battle as it stands, or the course of the battle.
+Effect = Literal["none", "reads", "acts"]
+
+
+@node
+class Builtin:
+    name: str
+    parameters: tuple[tuple[str, Type], ...]
+    gives: Type
+    effect: Effect
+    run: Callable[..., Any]
+    takes_referee: bool
+    takes_none: bool
+
+    @property
+    def signature(self) -> str:
+        parameters = ", ".join(f"{name}: {kind}" for name, kind in self.parameters)
+        return f"{self.name}({parameters})" if parameters and "." not in self.name else self.name
+
+
+@node
+class Code:
+    span: Span
+
+
+@node
+class Expression(Code):
+    type: Type
+
+
+Block = tuple[Code, ...]
+
+
+@define(eq=False, repr=False)
+class Field:
+    """A stat, or a piece of state."""
+
+    name: str
+    owner: str  # model, unit, side, terrain, gear, or empty for the battle
+    slot: int
+    span: Span
+    type: Type = UNKNOWN
+    initial: Routine | None = None  # takes the owner
+    category: str = "stat"  # stat, state or deck
+    secret: bool = False
+    expires: Routine | None = None  # the phase at whose end it goes back to how it began
+    modified: Routine | None = None  # reads it with its modifiers
+    wording: tuple[Routine, ...] = ()
+    is_set: bool = False
+    is_read: bool = False
+
+
+@node
+class Parameter:
+    name: str
+    type: Type
+    domain: Expression | None = None  # a list or a region
+
+
+@node
+class Modifier:
+    span: Span
+    label: str
+    how: str  # to, by, times, to at most or to at least
+    condition: Expression | None
+    amount: Expression
+    combine: Builtin | None
+
+
+@node
+class Trigger:
+    span: Span
+    label: str
+    condition: Expression | None
+    body: Block
+
+
+@define(eq=False, repr=False)
+class Routine:
+    """Anything that is called. Its parameters take the first slots of its frame."""
+
+    name: str
+    category: str  # setting, value, table, die, rule, action, phase, victory, check or modified
+    span: Span
+    parameters: tuple[Parameter, ...] = ()
+    gives: Type = UNKNOWN
+    slots: int = 0
+    guard: Block = ()  # an action's `require` lines
+    body: Block = ()
+    told: Expression | None = None
+    wording: tuple[Routine, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    before: tuple[Trigger, ...] = ()
+    after: tuple[Trigger, ...] = ()
+    asks: dict[str, Ask] = field(factory=dict)
+    acts: bool = False  # it may roll, ask or change something
+    reads: bool = False  # its result may differ from one moment to the next
+    fields_read: set[Field] = field(factory=set)
+    removed: bool = False
+
+
+# Expressions
+
+
+@node
+class Constant(Expression):
+    value: Any
+
+
+@node
+class Broken(Expression):
+    """Stands where a mistake has been reported."""
+
+
+@node
+class Local(Expression):
+    slot: int
+
+
+@node
+class Named(Expression):
+    """A side, unit or piece of terrain of the scenario."""
+
+    index: int
+
+
+@node
+class Read(Expression):
+    field: Field
+    owner: Expression | None
+
+
+@node
+class Starting(Expression):
+    """The value that a field had when the battle began."""
+
+    field: Field
+    owner: Expression | None
+
+
+@node
+class Effectful(Expression):
+    """Statements in the place of a call. Their `stop` ends only themselves."""
+
+    body: Block
+
+
+@node
+class Apply(Expression):
+    builtin: Builtin
+    arguments: tuple[Expression, ...]
+
+
+@node
+class Invoke(Expression):
+    routine: Routine
+    arguments: tuple[Expression, ...]
+
+
+@node
+class Allowed(Expression):
+    action: Routine
+    arguments: tuple[Expression, ...]
+
+
+@node
+class Conditional(Expression):
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@node
+class ListOf(Expression):
+    items: tuple[Expression, ...]
+
+
+@node
+class Text(Expression):
+    parts: tuple[str | Expression, ...]
+
+
+@node
+class Query(Expression):
+    kind: str  # every, the, any or each
+    slot: int
+    items: Expression
+    condition: Expression | None
+    measure: Expression | None = None  # what `each` gives, or what the others are ranked by
+    highest: bool = False
+
+
+@node
+class Draw(Expression):
+    field: Field
+    owner: Expression | None
+
+
+@node
+class Ask(Expression):
+    name: str
+    routine: Routine
+    side: Expression
+    options: Expression
+
+
+@node
+class Offer(Expression):
+    actions: tuple[Routine, ...]
+    actors: Expression  # a list
+    each: bool
+    compulsory: bool
+
+
+# Statements. An expression is one too.
+
+
+@node
+class Let(Code):
+    slot: int
+    value: Expression
+
+
+@node
+class Write(Code):
+    field: Field
+    owner: Expression | None
+    value: Expression
+
+
+@node
+class If(Code):
+    condition: Expression
+    then: Block
+    otherwise: Block
+
+
+@node
+class ForEach(Code):
+    slot: int
+    items: Expression
+    body: Block
+
+
+@node
+class Repeat(Code):
+    times: Expression
+    body: Block
+
+
+@node
+class While(Code):
+    condition: Expression
+    body: Block
+
+
+@node
+class Give(Code):
+    value: Expression | None
+
+
+@node
+class Cancel(Code):
+    pass
+
+
+@node
+class Require(Code):
+    condition: Expression
+    reason: Expression | None
+
+
+@node
+class Say(Code):
+    text: Expression
+
+
+@node
+class Key:
+    """The heading of a table's row or column: one value, a range, or anything else."""
+
+    span: Span
+    value: Expression | None = None
+    low: Any = None
+    high: Any = None
+    low_open: bool = False
+    high_open: bool = False
+
+
+@node
+class Lookup(Code):
+    """A table. The row's key is in slot 0, and the column's, if it has columns, in slot 1."""
+
+    table: str
+    rows: tuple[Key, ...]
+    columns: tuple[Key, ...]
+    cells: tuple[tuple[Block, ...], ...]
+
+
+def walk(code: object) -> Iterator[Code]:
+    """Every node of some code, without going into the routines that it calls."""
+    waiting = [code]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, tuple):
+            waiting.extend(item)
+        elif isinstance(item, Code):
+            yield item
+            if not isinstance(item, Constant):
+                waiting.extend(getattr(item, each.name) for each in fields(type(item))[1:])

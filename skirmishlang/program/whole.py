@@ -1,0 +1,197 @@
+"""A whole checked program: the rules, the order of play, the tactics and the scenario."""
+
+from __future__ import annotations
+
+from attrs import define, field
+
+from skirmishlang.board.pieces import Kind
+from skirmishlang.diagnostics import Span
+from skirmishlang.program.code import Block, Code, Expression, Field, Routine
+from skirmishlang.syntax.ast import node
+
+# A formula is a routine without a name: one expression, with the frame that it needs.
+Formula = Routine
+
+
+@node
+class Template:
+    """A profile, piece of gear or type of terrain, with what it inherits filled in."""
+
+    kind: Kind
+    span: Span
+    values: dict[Field, Formula]
+    parameters: tuple[Field, ...]  # the stats that `with Tough(3)` fills
+    wording: tuple[Formula, ...]
+
+
+# The order of play
+
+
+@node
+class PlayPhase(Code):
+    phase: Routine
+    arguments: tuple[int, ...]  # slots of the loops around it
+
+
+@node
+class PlayForEach(Code):
+    slot: int
+    items: Expression
+    stages: Block
+
+
+@node
+class PlayIf(Code):
+    condition: Expression
+    stages: Block
+    repeats: bool
+
+
+# Tactics
+
+
+@node
+class Heading:
+    """Where a tactic sends a model or unit."""
+
+    goal: Expression
+    gap: Expression | None = None
+    each_slot: int | None = None
+    away: bool = False
+
+
+@define(eq=False, repr=False)
+class Plan:
+    """One way to answer one question. The routine's parameters are the first slots of its frame."""
+
+    span: Span
+    slots: int = 0
+    answer_slot: int = 0  # for a choice: where the candidate goes
+    never: bool = False
+    before: list[Code] = field(factory=list)  # `let`s and conditions that need no candidate
+    each: list[Code] = field(factory=list)  # those that do
+    scores: list[tuple[Expression, bool]] = field(factory=list)  # and whether highest is best
+    nearest: Expression | None = None
+    headings: list[Heading] = field(factory=list)
+    chosen: dict[int, Expression] = field(factory=dict)  # by slot
+    priority: Expression | None = None
+
+
+# By the routine, and the name of its choice, which is empty for taking an action.
+Tactics = dict[tuple[Routine, str], list[Plan]]
+
+
+# The scenario
+
+
+@node
+class Feature:
+    name: str
+    span: Span
+    kind: Kind
+    shape: Formula
+    values: dict[Field, Formula]
+
+
+@node
+class Squad:
+    count: Formula | None
+    profile: Kind
+    gear: tuple[Kind, ...]
+    values: dict[Field, Formula]  # the arguments of its keywords
+
+
+@node
+class Force:
+    name: str
+    span: Span
+    side: int | None
+    squads: tuple[Squad, ...]
+    positions: tuple[Formula, ...]
+    in_reserve: bool
+    facing: Formula | None
+    values: dict[Field, Formula]
+
+
+@node
+class Army:
+    name: str
+    span: Span
+    tactics: str | None
+    values: dict[Field, Formula]
+
+
+@node
+class Luck:
+    span: Span
+    dice: tuple[Formula, ...] | None
+    cards: tuple[Formula, ...] | None
+
+
+@node
+class Argument:
+    value: Formula
+    toward: bool
+
+
+@node
+class Order:
+    span: Span
+    actor: Formula
+    verb: str  # `act`, or `pass` or `choose` for a side
+    action: Routine | None
+    arguments: tuple[Argument, ...]
+    luck: Luck | None
+
+
+@node
+class Expectation:
+    span: Span
+    condition: Formula
+    shown: tuple[Formula, ...]  # the values to show if it is false
+
+
+@define(eq=False, repr=False)
+class TurnOrders:
+    orders: list[Order] = field(factory=list)
+    luck: dict[Routine, Luck] = field(factory=dict)
+    expectations: list[Expectation] = field(factory=list)
+
+
+@define(eq=False, repr=False)
+class Scenario:
+    span: Span
+    size: tuple[Formula, Formula] | None = None
+    grid: tuple[str, Formula | None] | None = None
+    features: list[Feature] = field(factory=list)
+    armies: list[Army] = field(factory=list)
+    forces: list[Force] = field(factory=list)
+    has_orders: bool = False
+    turns: dict[int, TurnOrders] = field(factory=dict)  # the set-up is turn 0
+    every_turn: TurnOrders | None = None
+    expectations: list[Expectation] = field(factory=list)
+
+
+@define(eq=False, repr=False)
+class Program:
+    title: str
+    span: Span
+    metric: bool = False
+    fields: dict[str, list[Field]] = field(factory=dict)  # by owner
+    templates: dict[Kind, Template] = field(factory=dict)
+    routines: list[Routine] = field(factory=list)
+    setup: Block = ()
+    turn: Block = ()
+    schedule_slots: int = 0
+    changed_dice: dict[str, Routine] = field(factory=dict)  # new faces for `d6` and the like
+    tactics: dict[str, Tactics] = field(factory=dict)  # by key
+    lasts: Formula | None = None
+    scenario: Scenario | None = None
+    # The parts of the common core that the engine itself looks at.
+    core_fields: dict[str, Field] = field(factory=dict)
+    core_routines: dict[str, Routine] = field(factory=dict)
+    reads_turn: bool = False
+    reads_travel: bool = False
+
+    def all_of(self, category: str) -> list[Routine]:
+        return [each for each in self.routines if each.category == category and not each.removed]

@@ -1,0 +1,298 @@
+"""The syntax tree. Each node's fields are the children of its rule in grammar/skirmish.lark."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, TypeVar, dataclass_transform
+
+from attrs import fields, frozen
+
+from skirmishlang.diagnostics import Source, Span
+from skirmishlang.names import key_of
+
+_T = TypeVar("_T")
+
+
+@dataclass_transform(frozen_default=True)
+def node(cls: type[_T]) -> type[_T]:
+    # Nodes are compared by identity, and leaving out the other methods halves the import time.
+    return frozen(eq=False, repr=False, match_args=True)(cls)
+
+
+@node
+class Node:
+    span: Span
+
+
+def walk(tree: object) -> Iterator[Node]:
+    """Every node of a tree, or of a tuple of trees, in the order written."""
+    waiting = [tree]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, tuple):
+            waiting.extend(reversed(item))
+        elif isinstance(item, Node):
+            yield item
+            waiting.extend(getattr(item, each.name) for each in reversed(fields(type(item))))
+
+
+# Expressions
+
+
+@node
+class Name(Node):
+    """A word, or anything in quotes, which is text where text is expected."""
+
+    text: str
+    quoted: bool = False
+
+    @property
+    def key(self) -> str:
+        return key_of(self.text)
+
+
+@node
+class Dotted(Node):
+    owner: Name | None
+    name: Name
+
+
+@node
+class Literal(Node):
+    value: Any
+    metric: bool = False
+
+
+@node
+class Point(Node):
+    x: Node
+    y: Node
+
+
+@node
+class ListOf(Node):
+    items: tuple[Node, ...] | None
+
+
+@node
+class Size(Node):
+    across: Node
+    deep: Node
+
+
+@node
+class Rectangle(Node):
+    corner: Node
+    opposite: Node
+
+
+@node
+class Circle(Node):
+    centre: Node
+    radius: Node
+
+
+@node
+class Polygon(Node):
+    corners: tuple[Node, ...]
+
+
+@node
+class Binary(Node):
+    left: Node
+    operator: str
+    right: Node
+
+
+@node
+class Not(Node):
+    operand: Node
+
+
+@node
+class Negative(Node):
+    operand: Node
+
+
+@node
+class Between(Node):
+    low: Node
+    high: Node
+
+
+@node
+class Conditional(Node):
+    condition: Node
+    then: Node
+    otherwise: Node
+
+
+@node
+class Member(Node):
+    owner: Node
+    name: Name
+
+
+@node
+class Index(Node):
+    owner: Node
+    index: Node
+
+
+@node
+class Call(Node):
+    name: Name
+    arguments: tuple[Node, ...]
+
+
+@node
+class Ranking(Node):
+    extreme: str
+    score: Node
+
+
+@node
+class Query(Node):
+    """`every`, `the`, `any` or `no` NAME `in` a list `where` something holds."""
+
+    kind: str
+    variable: Name
+    items: Node
+    condition: Node | None
+    ranking: Ranking | None = None
+
+
+@node
+class Each(Node):
+    result: Node
+    variable: Name
+    items: Node
+    condition: Node | None
+
+
+@node
+class Roll(Node):
+    dice: Node
+
+
+@node
+class Draw(Node):
+    deck: Node
+
+
+@node
+class Ask(Node):
+    side: Node
+    name: Name | None
+    options: Node
+
+
+@node
+class Offer(Node):
+    kind: str
+    actions: tuple[Name, ...]
+    spread: str | None
+    actors: Node
+
+
+# Statements
+
+
+@node
+class Wording(Node):
+    text: Name
+
+
+@node
+class Let(Node):
+    name: Name
+    value: Node
+
+
+@node
+class Set(Node):
+    target: Node
+    value: Node
+
+
+@node
+class Add(Node):
+    value: Node
+    target: Node
+
+
+@node
+class Take(Node):
+    value: Node
+    target: Node
+
+
+@node
+class Say(Node):
+    text: Name
+
+
+@node
+class Told(Node):
+    text: Name
+
+
+@node
+class Give(Node):
+    value: Node
+
+
+@node
+class Exit(Node):
+    kind: str
+
+
+@node
+class Require(Node):
+    condition: Node
+    reason: Name | None
+    name: Name | None
+
+
+@node
+class Do(Node):
+    expression: Node
+
+
+@node
+class If(Node):
+    condition: Node
+    then: tuple[Node, ...]
+    otherwise: tuple[Node, ...] | None
+
+
+@node
+class ForEach(Node):
+    variable: Name
+    items: Node
+    condition: Node | None
+    body: tuple[Node, ...]
+
+
+@node
+class Repeat(Node):
+    times: Node
+    body: tuple[Node, ...]
+
+
+@node
+class While(Node):
+    condition: Node
+    body: tuple[Node, ...]
+
+
+@frozen(eq=False)
+class File:
+    source: Source
+    declarations: tuple[Node, ...]
+    # The names on lines that could not be read. Not finding one of them is no new mistake.
+    unread: frozenset[str] = frozenset()
+
+
+def wording_of(body: tuple[Node, ...]) -> tuple[Name, ...]:
+    return tuple(each.text for each in body if isinstance(each, Wording))

@@ -1,0 +1,60 @@
+"""Makes the node for each rule of the grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from attrs import evolve
+
+from skirmishlang.diagnostics import Span
+from skirmishlang.syntax import ast, declarations
+from skirmishlang.syntax.scanner import Token
+from skirmishlang.values import INCHES_IN, Dice
+
+
+def _name(span: Span, token: Token) -> ast.Name:
+    quoted = token.kind == "STRING"
+    return ast.Name(span, token.value if quoted else token.text, quoted)
+
+
+def _literal(span: Span, token: Token) -> ast.Literal:
+    return ast.Literal(span, token.value, token.text[-1] in "mM")
+
+
+def _measured(span: Span, token: Token, unit: str) -> ast.Literal:
+    if isinstance(token.value, Dice):
+        return ast.Literal(span, evolve(token.value, inches=INCHES_IN[unit]))
+    return ast.Literal(span, float(token.value * INCHES_IN[unit]), unit in ("cm", "mm"))
+
+
+def _do(span: Span, expression: ast.Node) -> ast.Node:
+    if isinstance(expression, ast.Name) and expression.quoted:
+        return ast.Wording(span, expression)
+    return ast.Do(span, expression)
+
+
+_SPECIAL: dict[str, Callable[..., Any]] = {
+    "items": lambda span, *children: children,
+    "only": lambda span, child: child,
+    "words": lambda span, *tokens: " ".join(token.value for token in tokens),
+    "formula": lambda span, value, notes: (*notes, ast.Give(value.span, value)),
+    "cards_first": lambda span, drawing, rolling: declarations.Luck(span, rolling, drawing),
+    "stance": lambda span, token: declarations.Stance(span, token.value),
+    "exit": lambda span, token: ast.Exit(span, token.value),
+    "name": _name,
+    "literal": _literal,
+    "measured": _measured,
+    "do": _do,
+}
+
+
+@cache
+def builder(rule: str) -> Callable[..., Any]:
+    """What to call with a rule's span and children."""
+    if rule in _SPECIAL:
+        return _SPECIAL[rule]
+    class_name = rule.title().replace("_", "")
+    made: Callable[..., Any] = getattr(ast, class_name, None) or getattr(declarations, class_name)
+    return made

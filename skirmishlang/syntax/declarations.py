@@ -1,0 +1,392 @@
+"""The nodes of the syntax tree that stand at the left margin, and their parts."""
+
+from __future__ import annotations
+
+from skirmishlang.syntax.ast import Call, Dotted, Literal, Name, Node, Size, node
+
+Body = tuple[Node, ...]
+
+
+@node
+class Header(Node):
+    kind: str
+    title: Name
+
+
+@node
+class Credit(Node):
+    kind: str
+    text: Name
+
+
+@node
+class Uses(Node):
+    kind: str
+    names: tuple[Name, ...]
+
+
+# Things with a name
+
+
+@node
+class TypeName(Node):
+    name: Name
+    item: TypeName | None
+
+
+@node
+class Parameter(Node):
+    name: Name
+    type: TypeName
+    domain: Node | None
+
+
+@node
+class Setting(Node):
+    name: Name
+    type: TypeName | None
+    value: Node
+    body: Body
+
+
+@node
+class Field(Node):
+    kind: str
+    dotted: Dotted
+    type: TypeName | None
+    value: Node
+    until: Name | None
+    body: Body
+
+
+@node
+class WordKind(Node):
+    name: Name
+    words: tuple[Name, ...]
+    body: Body
+
+
+@node
+class Die(Node):
+    name: Name | Literal
+    faces: tuple[Node, ...]
+    body: Body
+
+
+@node
+class Deck(Node):
+    name: Name
+    value: Node
+    body: Body
+
+
+@node
+class FieldValue(Node):
+    name: Name
+    value: Node
+
+
+@node
+class Template(Node):
+    """A profile, marker, weapon, gear, keyword or type of terrain."""
+
+    kind: str
+    name: Name
+    parameters: tuple[Parameter, ...] | None
+    like: Name | None
+    body: Body
+
+
+@node
+class Table(Node):
+    name: Name
+    parameters: tuple[Parameter, ...] | None
+    body: Body
+
+
+@node
+class Row(Node):
+    cells: tuple[Node, ...]
+
+
+@node
+class Blank(Node):
+    pass
+
+
+@node
+class UpTo(Node):
+    limit: Node
+
+
+@node
+class Over(Node):
+    limit: Node
+
+
+@node
+class Under(Node):
+    limit: Node
+
+
+@node
+class Value(Node):
+    dotted: Dotted
+    parameters: tuple[Parameter, ...] | None
+    body: Body
+
+
+@node
+class Routine(Node):
+    """A rule, action, phase, victory or check."""
+
+    kind: str
+    name: Name
+    parameters: tuple[Parameter, ...] | None
+    condition: Node | None
+    body: Body
+
+
+@node
+class Schedule(Node):
+    kind: str
+    body: Body
+
+
+@node
+class PhaseList(Node):
+    names: tuple[Name, ...]
+
+
+@node
+class StageForEach(Node):
+    variable: Name
+    items: Node
+    body: Body
+
+
+@node
+class StageWhile(Node):
+    condition: Node
+    body: Body
+
+
+@node
+class StageIf(Node):
+    condition: Node
+    body: Body
+
+
+# Tactics
+
+
+@node
+class Tactics(Node):
+    name: Name
+    like: Name | None
+    body: Body
+
+
+@node
+class Tactic(Node):
+    name: Name
+    condition: Node | None
+    clauses: Body
+
+
+@node
+class Stance(Node):
+    kind: str
+
+
+@node
+class OnlyIf(Node):
+    condition: Node
+
+
+@node
+class Prefer(Node):
+    extreme: str | None
+    score: Node
+
+
+@node
+class PreferNearest(Node):
+    origin: Node | None
+
+
+@node
+class Priority(Node):
+    score: Node
+
+
+@node
+class HeadFor(Node):
+    each: Name | None
+    goal: Node
+    gap: Node | None
+
+
+@node
+class BackAway(Node):
+    threat: Node
+
+
+@node
+class Choose(Node):
+    answer: Node
+
+
+# House rules
+
+
+@node
+class Amendment(Node):
+    kind: str
+    declaration: Node
+
+
+@node
+class Removal(Node):
+    kind: Name | None
+    dotted: Dotted
+    body: Body
+
+
+@node
+class Assignment(Node):
+    dotted: Dotted
+    value: Node
+    body: Body
+
+
+@node
+class Modifier(Node):
+    dotted: Dotted
+    how: str
+    amount: Node
+    condition: Node | None
+    name: Name | None
+    body: Body
+
+
+@node
+class Trigger(Node):
+    moment: str
+    subject: Name
+    condition: Node | None
+    name: Name | None
+    body: Body
+
+
+@node
+class NewPhase(Node):
+    name: Name
+    moment: str
+    anchor: Name
+    body: Body
+
+
+@node
+class Alongside(Node):
+    action: Name
+    anchor: Name
+    body: Body
+
+
+# Scenarios
+
+
+@node
+class Grid(Node):
+    kind: str
+    cell: Node | None
+
+
+@node
+class Board(Node):
+    size: Size
+    grid: Grid | None
+    body: Body
+
+
+@node
+class Feature(Node):
+    name: Name
+    kind: Name
+    shape: Node
+    overrides: tuple[FieldValue, ...]
+
+
+@node
+class Side(Node):
+    name: Name
+    body: Body
+
+
+@node
+class Squad(Node):
+    count: Node | None
+    profile: Name
+    kit: tuple[Name | Call, ...]
+
+
+@node
+class InReserve(Node):
+    pass
+
+
+@node
+class Force(Node):
+    name: Name
+    squads: tuple[Squad, ...]
+    whereabouts: tuple[Node, ...] | InReserve | None
+    facing: Node | None
+    overrides: tuple[FieldValue, ...]
+
+
+@node
+class Lasts(Node):
+    turns: Node
+
+
+@node
+class Expect(Node):
+    condition: Node
+
+
+@node
+class Orders(Node):
+    groups: tuple[OrderGroup, ...]
+
+
+@node
+class OrderGroup(Node):
+    time: str
+    number: Literal | None
+    body: Body
+
+
+@node
+class Luck(Node):
+    rolling: tuple[Node, ...] | None
+    drawing: tuple[Node, ...] | None
+
+
+@node
+class Toward(Node):
+    goal: Node
+
+
+@node
+class Order(Node):
+    actor: Node
+    action: Name
+    arguments: tuple[Node, ...]
+    luck: Luck | None
+
+
+@node
+class PhaseLuck(Node):
+    phase: Name
+    luck: Luck
