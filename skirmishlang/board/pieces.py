@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import define, field, frozen
 
-if TYPE_CHECKING:
-    from skirmishlang.geometry.shapes import Box, Shape
+from skirmishlang.geometry.shapes import Box, Point, Shape
 
 
 class Status(StrEnum):
@@ -73,6 +72,10 @@ class Model:
     facing: float = 0.0  # degrees clockwise from north, which is +y
     travelled: float = 0.0  # in this turn
     carrier: Model | None = field(default=None)
+
+    @property
+    def position(self) -> Point:
+        return Point(self.x, self.y)
 
 
 @define(eq=False, repr=False)

@@ -31,7 +31,7 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
         )
         if isinstance(version, written.Field):
             known = known or (version.type and checker.type_named(version.type))
-            field.secret = version.kind.startswith("secret")
+            field.secret, field.quiet = "secret" in version.kind, "quiet" in version.kind
             if version.until:
                 checker.expiries.append((field, version.until))
         formula = checker.formula(version.value, known, field.owner, field.name)

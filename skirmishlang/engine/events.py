@@ -13,6 +13,7 @@ from skirmishlang.geometry.shapes import Point
 from skirmishlang.values import Number
 
 _T = TypeVar("_T")
+OUTCOMES = ("victory", "draw", "unfinished")
 
 
 @dataclass_transform()
@@ -167,6 +168,11 @@ class Changed(Event):
 
     def apply(self, state: State) -> None:
         _write(self.owner or state, self.slot, self.value)
+
+
+@event
+class Expired(Changed):
+    """A field goes back to how it began, since its time is up."""
 
 
 @event

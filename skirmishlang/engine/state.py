@@ -31,6 +31,9 @@ class State:
     board: Board
     metric: bool = False
     field_names: dict[str, tuple[str, ...]] = field(factory=dict)  # by owner, in slot order
+    # By owner and slot: the fields that other sides may not see, and those that no story tells of.
+    secret: frozenset[tuple[str, int]] = frozenset()
+    quiet: frozenset[tuple[str, int]] = frozenset()
     kinds: dict[tuple[str, str], Kind] = field(factory=dict)  # by category and name
     fields: tuple[Any, ...] = ()  # the battle's own
     turn: int = 0
@@ -44,7 +47,7 @@ class State:
         return Picture(
             self.turn,
             self.outcome,
-            self.winner and self.winner.index,
+            self.winner.index if self.winner else None,
             self.fields,
             tuple(
                 [

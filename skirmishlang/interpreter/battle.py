@@ -9,7 +9,7 @@ from skirmishlang.board.board import Board
 from skirmishlang.board.pieces import Model, Side, Status
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, error
 from skirmishlang.engine.chance import Chance, SeededChance
-from skirmishlang.engine.events import Changed, Ended, Lifted, PhaseBegan, TurnBegan
+from skirmishlang.engine.events import Ended, Expired, Lifted, PhaseBegan, TurnBegan
 from skirmishlang.engine.referee import BattleOver, Referee
 from skirmishlang.engine.state import Owner, Picture, State
 from skirmishlang.interpreter import deciding, expectations
@@ -53,6 +53,9 @@ class Battle(Referee):
     ) -> None:
         state = State(program.title, empty_board(1.0, 1.0), program.metric)
         state.field_names = {o: tuple(f.name for f in fs) for o, fs in program.fields.items()}
+        fields = [field for each in program.fields.values() for field in each]
+        state.secret = frozenset((each.owner, each.slot) for each in fields if each.secret)
+        state.quiet = frozenset((each.owner, each.slot) for each in fields if each.quiet)
         state.kinds = {(kind.category, kind.name): kind for kind in program.templates}
         super().__init__(state, limits, program.span)
         self.program = program
@@ -71,7 +74,7 @@ class Battle(Referee):
         self._lay_out(report)
         self.hides = self._has_secrets()
         self.has_modifiers = any(each.modifiers for each in program.routines) or any(
-            field.modified for fields in program.fields.values() for field in fields
+            field.modified for field in fields
         )
         self.compiler = Compiler(self, folds=True)
         self.standard = Tactician(self)
@@ -84,7 +87,7 @@ class Battle(Referee):
             self.on_step = partial(self.compiler.call, step)
         self._victories = program.all_of("victory")
         self._expiring: dict[code.Routine, list[code.Field]] = {}
-        for field in (each for fields in program.fields.values() for each in fields):
+        for field in fields:
             if field.expires:
                 self._expiring.setdefault(field.expires, []).append(field)
         self._steps = sequence(program, bool(self.random_squads))
@@ -105,10 +108,9 @@ class Battle(Referee):
         self._opening_fields = {None: self.state.fields} | {each: each.fields for each in pieces}
 
     def _has_secrets(self) -> bool:
-        fields = [field for each in self.program.fields.values() for field in each]
         hidden = self.program.core_fields["hidden"]
         starts_hidden = any(model.fields[hidden.slot] for model in self.board.models)
-        return hidden.is_set or starts_hidden or any(field.secret for field in fields)
+        return hidden.is_set or starts_hidden or bool(self.state.secret)
 
     def starting(self, owner: Owner | None, field: code.Field) -> Any:
         if field.owner == "gear":
@@ -286,7 +288,7 @@ class Battle(Referee):
             for owner in getattr(board, f"{field.owner}s", ()) if owners is None else owners:
                 first = self._opening_fields[owner][field.slot]
                 if (owner or self.state).fields[field.slot] != first:
-                    self.emit(Changed(owner, field.slot, first))
+                    self.emit(Expired(owner, field.slot, first))
 
     def check_victory(self) -> None:
         for victory in self._victories if self.state.turn else ():

@@ -43,22 +43,28 @@ class Shelf(Protocol):
 
 
 def read_text(path: Path, limits: Limits) -> str:
+    return decode(read_bytes(path, limits, "file_bytes"))
+
+
+def read_bytes(path: Path, limits: Limits, limit: str) -> bytes:
+    """An ordinary file that is no longer than the limit of that name."""
+    most: int = getattr(limits, limit)
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            raise Fault("not-a-file", f"{path} is a folder", "name a .skirm file inside it")
+            raise Fault("not-a-file", f"{path} is a folder", "name a file inside it")
         if not stat.S_ISREG(mode):
             raise Fault("not-a-file", f"{path} is not an ordinary file")
         with path.open("rb") as file:
-            data = file.read(limits.file_bytes + 1)
+            data = file.read(min(most, path.stat().st_size) + 1)
     except FileNotFoundError:
         raise Fault("missing-file", f"there is no file {path}", _similar_file(path)) from None
     except (OSError, ValueError) as failure:
         reason = getattr(failure, "strerror", None) or "that is not a file's name"
         raise Fault("unreadable-file", f"{path} cannot be read: {reason}") from None
-    if len(data) > limits.file_bytes:
-        raise limits.exceeded("file_bytes", f"{path.name} has too many bytes")
-    return decode(data)
+    if len(data) > most:
+        raise limits.exceeded(limit, f"{path.name} has too many bytes")
+    return data
 
 
 def _similar_file(path: Path) -> str:

@@ -56,6 +56,7 @@ class Field:
     initial: Routine | None = None  # takes the owner
     category: str = "stat"  # stat, state or deck
     secret: bool = False
+    quiet: bool = False  # book-keeping, which the story leaves out
     expires: Routine | None = None  # the phase at whose end it goes back to how it began
     modified: Routine | None = None  # reads it with its modifiers
     wording: tuple[Routine, ...] = ()

@@ -1,0 +1,37 @@
+"""The `skirmish` command. Each subcommand has a module, which is imported only when it is used."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+import click
+
+# In the order in which a newcomer needs them.
+_COMMANDS = (
+    *("run", "list", "new", "check", "test", "explain", "fmt", "simulate", "odds", "play"),
+    *("replay", "export", "sheet", "roster", "pack", "unpack", "playground", "lsp"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from skirmishlang.names import closest
+
+            if match := closest(cmd_name, _COMMANDS):
+                ctx.fail(f"There is no command {cmd_name!r}. Did you mean {match}?")
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="skirmishlang")
+def main() -> None:
+    """Play, test and share tabletop battles whose rules are text files.
+
+    To see one, try: skirmish run old_wall
+    """

@@ -1,0 +1,115 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from attrs import frozen
+
+from skirmishlang.cli.reply import Reply
+from skirmishlang.diagnostics import SkirmishError
+from skirmishlang.inputs import open_game
+from skirmishlang.interpreter.battle import MAX_TURNS
+from skirmishlang.loading import Game
+
+FILE = click.Path(path_type=Path, readable=False)  # our own messages tell what is wrong with one
+Body = Callable[..., None]
+
+
+@frozen
+class Layers:
+    """What `--with` and `--set` put on top of a file."""
+
+    house_rules: tuple[str, ...]
+    settings: tuple[str, ...]
+
+    def check(self, scenario: str | Path, reply: Reply) -> Game:
+        """Load a game and tell of its mistakes."""
+        game = open_game(scenario, self.house_rules, self.settings, reply.limits)
+        reply.report(game.diagnostics)
+        return game
+
+    def open(self, scenario: str | Path, reply: Reply) -> Game:
+        """The same, but an error ends the command."""
+        game = self.check(scenario, reply)
+        if game.errors:
+            raise SkirmishError(*game.errors)
+        return game
+
+
+@frozen
+class Playing:
+    seed: int
+    bots: Mapping[str, str]
+    max_turns: int
+
+
+def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    for each in given:
+        if not all(part.strip() for part in each.partition("=")):
+            raise click.BadParameter(f"write {param.metavar}, not {each!r}")
+    return given
+
+
+def layered(body: Body) -> Body:
+    """Adds `--with` and `--set`, and hands them to the command as `layers`."""
+
+    @click.option(
+        "--with",
+        "house_rules",
+        multiple=True,
+        metavar="HOUSE_RULES",
+        help="Add house rules, from a file or by name.",
+    )
+    @click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        callback=_pairs,
+        metavar="NAME=VALUE",
+        help="Change a setting.",
+    )
+    @wraps(body)
+    def command(house_rules: tuple[str, ...], settings: tuple[str, ...], **rest: Any) -> None:
+        body(layers=Layers(house_rules, settings), **rest)
+
+    return command
+
+
+def plays(body: Body) -> Body:
+    """Adds `--seed`, `--bot` and `--max-turns` as `playing`, and all that `layered` does."""
+
+    @click.option(
+        "--seed",
+        type=click.IntRange(0, 2**63 - 1),
+        metavar="N",
+        help="The same seed gives the same dice.",
+    )
+    @click.option(
+        "--bot",
+        "bots",
+        multiple=True,
+        callback=_pairs,
+        metavar="SIDE=NAME",
+        help="Who plays a side: standard, random, search, or other tactics of the rules.",
+    )
+    @click.option(
+        "--max-turns",
+        type=click.IntRange(1),
+        default=MAX_TURNS,
+        show_default=True,
+        metavar="N",
+        help="Leave a battle unfinished after this many turns.",
+    )
+    @wraps(body)
+    def command(seed: int | None, bots: tuple[str, ...], max_turns: int, **rest: Any) -> None:
+        from skirmishlang.running import fresh_seed
+
+        seated = {side.strip(): bot.strip() for side, _, bot in (b.rpartition("=") for b in bots)}
+        body(playing=Playing(fresh_seed() if seed is None else seed, seated, max_turns), **rest)
+
+    return layered(command)

@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from skirmishlang.cli.options import FILE
+from skirmishlang.cli.reply import Reply, replying
+from skirmishlang.cli.telling import Telling, tells
+from skirmishlang.formats.log import read_log
+from skirmishlang.verifying import verify
+
+
+@click.command("replay")
+@click.argument("log", type=FILE)
+@click.option("--verify", "verifies", is_flag=True, help="Also fight it again, and compare.")
+@tells
+@replying
+def command(reply: Reply, log: Path, verifies: bool, telling: Telling) -> None:
+    """Rebuild a battle from its log."""
+    recording = read_log(log, reply.limits)
+    telling.check([log])
+    if verifies:
+        verify(recording, str(log), reply.limits)
+    telling.tell(recording, reply)
+    if verifies and not reply.failed:
+        reply.say("Verified: under its rules, the battle goes just as the log says.")

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from skirmishlang.cli.options import FILE, Layers, Playing, plays
+from skirmishlang.cli.reply import Reply, replying
+from skirmishlang.cli.telling import Telling, tells
+from skirmishlang.formats.log import log_text
+from skirmishlang.formats.writing import check_writable, write_whole
+from skirmishlang.running import record, tally, terms_of
+
+
+@click.command("run")
+@click.argument("scenario")
+@click.option("--log", type=FILE, metavar="FILE", help="Save the battle, to replay or share.")
+@tells
+@plays
+@replying
+def command(
+    reply: Reply,
+    scenario: str,
+    log: Path | None,
+    telling: Telling,
+    layers: Layers,
+    playing: Playing,
+) -> None:
+    """Play one battle and tell its story.
+
+    SCENARIO is a .skirm file, a bundle, or the name of a shipped scenario.
+    """
+    game = layers.open(scenario, reply)
+    if log:
+        check_writable(log, game.inputs)
+    telling.check([*game.inputs, *filter(None, [log])])
+    battle = game.battle(playing.bots, playing.max_turns)
+    recording = record(battle, terms_of(game, playing.seed, playing.bots, playing.max_turns))
+    if log:
+        write_whole(log, log_text(recording), game.inputs)
+    telling.tell(recording, reply)
+    score = reply.keys["expectations"] = tally(battle)
+    if total := sum(score.values()):
+        reply.say(f"Expectations that hold: {score['passed']} of {total}.")

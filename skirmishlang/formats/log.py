@@ -1,0 +1,186 @@
+"""The log of a battle, in JSON Lines: a header, a line for each event, and an end mark."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from skirmishlang.diagnostics import Diagnostic, Fault, Source, Span, error, whole_file
+from skirmishlang.engine.events import Happening
+from skirmishlang.engine.state import State
+from skirmishlang.formats.recording import Recording, Terms
+from skirmishlang.formats.stored_events import event_from, store_event
+from skirmishlang.formats.stored_state import opening_from, state_hash, store_opening
+from skirmishlang.formats.stored_values import Damaged, exactly
+from skirmishlang.layers.shelves import SourceSet, read_bytes
+from skirmishlang.limits import Limits
+
+FORMAT = "skirmishlang log"
+VERSION = 1
+_SIGNS_OF_DAMAGE = (Damaged, ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
+_GET_ANOTHER = "ask for another copy, or make one with `skirmish run --log`"
+
+
+def _line(data: dict[str, Any]) -> str:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False) + "\n"
+
+
+def header_line(terms: Terms, opening: State) -> str:
+    sources = terms.sources
+    return _line(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "seed": terms.seed,
+            "options": {
+                "max_turns": terms.max_turns,
+                "set": terms.settings,
+                "bots": dict(sorted(terms.bots.items())),
+                "people": terms.people,
+                "own_dice": terms.own_dice,
+            },
+            "scenario": sources.main,
+            "with": sources.extras,
+            "aliases": dict(sorted(sources.aliases.items())),
+            "sources": dict(sorted(sources.texts.items())),
+            "opening": store_opening(opening),
+        }
+    )
+
+
+def event_line(happening: Happening) -> str:
+    cause = happening.cause
+    return _line(store_event(happening.event) | {"cause": [cause.source.name, cause.line]})
+
+
+def end_line(state: State, events: int) -> str:
+    return _line({"end": True, "events": events, "state_hash": state_hash(state)})
+
+
+def log_text(recording: Recording) -> str:
+    """A battle that was broken off gets no end mark."""
+    lines = [header_line(recording.terms, recording.rewind())]
+    lines += map(event_line, recording.replay())
+    if recording.state.outcome:
+        lines.append(end_line(recording.state, len(recording.happenings)))
+    return "".join(lines)
+
+
+def is_log(start: bytes) -> bool:
+    return start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{")
+
+
+def read_log(path: Path, limits: Limits) -> Recording:
+    try:
+        data = read_bytes(path, limits, "log_bytes")
+    except Fault as fault:
+        raise fault.at(whole_file(path)) from None
+    return parse_log(data, str(path), limits)
+
+
+def log_line(name: str, number: int) -> Span:
+    """A place in a log. Its lines are far too long to show, so it carries no text."""
+    return Span(Source(name, ""), number, 1, number, 1)
+
+
+def parse_log(data: bytes, name: str, limits: Limits) -> Recording:
+    """Folds the events, without running a rule. A log that was cut short gets a warning."""
+    lines = data.removeprefix(b"\xef\xbb\xbf").rstrip().split(b"\n")
+    recording = _from_header(lines[0], name, limits)
+    state, texts = recording.state, recording.terms.sources.texts
+    sources = {each: Source(each, text) for each, text in texts.items()}
+    causes: dict[tuple[str, int], Span] = {}
+    for number, line in enumerate(lines[1:], 2):
+        is_last = number == len(lines)
+        if is_last and not data.rstrip(b" \r").endswith(b"\n") and not _is_whole(line):
+            break
+        with _reading(name, number):
+            entry = exactly(dict, json.loads(line))
+            if "end" in entry:
+                _check_end(entry, recording, log_line(name, number), is_last)
+                return recording
+            event = event_from(entry, state)
+            file, at = exactly(str, entry["cause"][0]), exactly(int, entry["cause"][1])
+            if (file, at) not in causes:
+                causes[file, at] = Span(sources.get(file) or Source(file, ""), at, 1, at, 1)
+            event.apply(state)
+            recording.happenings.append(Happening(event, causes[file, at]))
+    message = f"this log stops in turn {state.turn}, before its end mark"
+    advice = "it is a game that is still going on, or it was cut short; all that it holds is shown"
+    place = log_line(name, len(lines))
+    recording.diagnostics.append(Diagnostic("short-log", message, place, advice, "warning"))
+    return recording
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except _SIGNS_OF_DAMAGE:
+        return False
+    return True
+
+
+@contextmanager
+def _reading(name: str, number: int) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise fault.at(log_line(name, number)) from None
+    except _SIGNS_OF_DAMAGE:
+        message = "this log is damaged: this line makes no sense, or one before it is missing"
+        raise error("damaged-log", message, log_line(name, number), _GET_ANOTHER) from None
+
+
+def _from_header(line: bytes, name: str, limits: Limits) -> Recording:
+    if not is_log(line) or FORMAT.encode() not in line[:200]:
+        advice = "`skirmish run SCENARIO --log FILE` makes one"
+        raise error("not-a-log", f"{name} is not the log of a battle", whole_file(name), advice)
+    with _reading(name, 1):
+        header = json.loads(line)
+        if exactly(int, header["version"]) > VERSION:
+            message = "this log was made by a newer version of skirmishlang"
+            raise Fault("newer-format", message, "install the newest one to open it")
+        if header["version"] < 1 or header["format"] != FORMAT:
+            raise Damaged
+        state = opening_from(header["opening"], limits)
+        return Recording(_terms_from(header, limits), state, state.picture())
+
+
+def _terms_from(header: dict[str, Any], limits: Limits) -> Terms:
+    def texts(data: Any) -> tuple[str, ...]:
+        return tuple(exactly(str, each) for each in exactly(list, data))
+
+    def table(data: Any) -> dict[str, str]:
+        return {key: exactly(str, text) for key, text in exactly(dict, data).items()}
+
+    options, files = header["options"], table(header["sources"])
+    if sum(map(len, files.values())) > limits.source_bytes:
+        raise limits.exceeded("source_bytes", "the files in this log are too long in all")
+    main = exactly(str, header["scenario"])
+    return Terms(
+        SourceSet(files, main, texts(header["with"]), table(header["aliases"])),
+        exactly(int, header["seed"]),
+        exactly(int, options["max_turns"]),
+        texts(options["set"]),
+        table(options["bots"]),
+        texts(options["people"]),
+        exactly(bool, options["own_dice"]),
+    )
+
+
+def _check_end(entry: dict[str, Any], recording: Recording, place: Span, is_last: bool) -> None:
+    found, wanted = len(recording.happenings), exactly(int, entry["events"])
+    if not is_last:
+        problem = "it goes on after its end mark"
+    elif found != wanted:
+        problem = f"it should hold {wanted:,} events, and holds {found:,}"
+    elif entry["state_hash"] != state_hash(recording.state):
+        problem = "its events do not lead to the state that it ends with"
+    else:
+        return
+    recording.diagnostics.append(
+        Diagnostic("altered-log", f"this log has been altered: {problem}", place, _GET_ANOTHER)
+    )

@@ -1,0 +1,45 @@
+"""A battle that has been fought: what it began from, and all that happened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from attrs import define, field, frozen
+
+from skirmishlang.diagnostics import Diagnostic
+from skirmishlang.engine.events import Happening
+from skirmishlang.engine.state import Picture, State
+from skirmishlang.layers.shelves import SourceSet
+
+
+@frozen
+class Terms:
+    """All that is needed to fight the same battle again."""
+
+    sources: SourceSet
+    seed: int
+    max_turns: int
+    settings: tuple[str, ...] = ()  # from `--set`
+    bots: Mapping[str, str] = field(factory=dict)  # from `--bot`, by the side's name
+    people: tuple[str, ...] = ()  # the sides that were played live
+    own_dice: bool = False  # the rolls and cards were typed in from a real table
+
+
+@define(eq=False, repr=False)
+class Recording:
+    terms: Terms
+    state: State  # as it stands after the last happening, except during `replay`
+    opening: Picture
+    happenings: list[Happening] = field(factory=list)
+    diagnostics: list[Diagnostic] = field(factory=list)  # an error here broke the battle off
+
+    def rewind(self) -> State:
+        self.state.restore(self.opening)
+        return self.state
+
+    def replay(self) -> Iterator[Happening]:
+        """Go through the battle again. Each happening is given just after it is applied."""
+        state = self.rewind()
+        for happening in self.happenings:
+            happening.event.apply(state)
+            yield happening

@@ -1,0 +1,149 @@
+"""The language's values as JSON, and back. What is read back is checked, since it may be anyone's.
+
+Yes and no, whole numbers, text and none are themselves, a length is a number with a point, and a
+list is a list. Anything else is an object with one key, which says what it is.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from skirmishlang.board.pieces import Kind, Model, Side, Terrain, Unit
+from skirmishlang.engine.state import State, owner_word
+from skirmishlang.geometry.shapes import Circle, Point, Polygon
+from skirmishlang.values import RANKS, Card, Dice, Number, Target, Word, tidy
+
+_T = TypeVar("_T")
+_PIECES = {"model": "models", "unit": "units", "side": "sides", "terrain": "terrain"}
+_GREATEST_LENGTH = 1e18
+_DEEPEST = 100
+
+
+class Damaged(Exception):
+    """Stored data is not what this program writes."""
+
+
+def store(value: Any) -> Any:
+    match value:
+        case Word():
+            return {"word": str(value)}
+        case None | bool() | int() | str():
+            return value
+        case float():
+            return value + 0.0 if math.isfinite(value) else {"endless": value > 0}
+        case Fraction():
+            return (
+                int(value) if value.denominator == 1 else {"fraction": [*value.as_integer_ratio()]}
+            )
+        case Point():
+            return {"point": store_xy(value)}
+        case tuple():
+            return [store(item) for item in value]
+        case Model() | Unit() | Side() | Terrain():
+            return {owner_word(value): value.index}
+        case Kind():
+            return {"kind": [value.category, value.name]}
+        case Target():
+            return {"target": store(value.needs)}
+        case Card():
+            return {"card": RANKS[value.rank - 1] + value.suit if value.rank else "joker"}
+        case Circle():
+            return {"circle": [*store_xy(value.centre), float(value.radius)]}
+        case Polygon():
+            return {"polygon": [store_xy(corner) for corner in value.corners]}
+        case Dice():
+            faces = len(value.faces) if isinstance(value.faces, range) else value.faces
+            parts = value.bonus, value.inches, value.reroll, value.explode, value.keep
+            return {"dice": store((value.count, faces, value.name, *parts))}
+    raise TypeError(f"{type(value).__name__} cannot be stored")
+
+
+def store_xy(point: tuple[float, float]) -> list[float]:
+    return [point[0] + 0.0, point[1] + 0.0]  # adding nought turns -0.0 into 0.0
+
+
+def exactly(kind: type[_T], data: Any) -> _T:
+    if type(data) is not kind:
+        raise Damaged
+    return data
+
+
+def length_from(data: Any) -> float:
+    if type(data) not in (int, float) or not abs(data) < _GREATEST_LENGTH:
+        raise Damaged
+    return float(data)
+
+
+def point_from(data: Any) -> Point:
+    x, y = exactly(list, data)
+    return Point(length_from(x), length_from(y))
+
+
+def number_from(data: Any) -> Number:
+    if type(data) is int:
+        return data
+    top, bottom = exactly(dict, data)["fraction"]
+    return tidy(Fraction(exactly(int, top), exactly(int, bottom)))
+
+
+def item_of(items: tuple[_T, ...], index: Any) -> _T:
+    if not 0 <= exactly(int, index) < len(items):
+        raise Damaged
+    return items[int(index)]
+
+
+def value_from(data: Any, state: State, depth: int = 0) -> Any:
+    if type(data) is float:
+        return length_from(data)
+    if type(data) is list:
+        if depth > _DEEPEST:
+            raise Damaged
+        return tuple([value_from(item, state, depth + 1) for item in data])
+    if type(data) is not dict:
+        return data
+    ((tag, inside),) = data.items()
+    if tag in _PIECES:
+        return item_of(getattr(state.board, _PIECES[tag]), inside)
+    match tag:
+        case "word":
+            return Word(exactly(str, inside))
+        case "endless":
+            return math.inf if inside else -math.inf
+        case "fraction":
+            return number_from(data)
+        case "point":
+            return point_from(inside)
+        case "kind":
+            return state.kinds[tuple(inside)]
+        case "target":
+            return Target(number_from(inside))
+        case "card":
+            return exactly(Card, Card.named(exactly(str, inside)))
+        case "dice":
+            return _dice_from(inside)
+    return shape_from(data)
+
+
+def shape_from(data: Any) -> Circle | Polygon:
+    if "circle" in exactly(dict, data):
+        x, y, radius = map(length_from, data["circle"])
+        return Circle(x, y, abs(radius))
+    if len(data["polygon"]) < 3:
+        raise Damaged
+    return Polygon(tuple(map(point_from, data["polygon"])))
+
+
+def _dice_from(parts: Any) -> Dice:
+    count, faces, name, bonus, inches, reroll, explode, keep = exactly(list, parts)
+    return Dice(
+        exactly(int, count),
+        range(1, faces + 1) if type(faces) is int else tuple(map(number_from, faces)),
+        exactly(str, name),
+        number_from(bonus),
+        None if inches is None else Fraction(number_from(inches)),
+        tuple(map(number_from, reroll)),
+        tuple(map(number_from, explode)),
+        exactly(int, keep),
+    )

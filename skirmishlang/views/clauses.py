@@ -1,0 +1,91 @@
+"""One event in a player's words."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from skirmishlang.board.pieces import Status
+from skirmishlang.engine import events
+from skirmishlang.engine.showing import show
+from skirmishlang.engine.state import State, owner_word
+from skirmishlang.names import counted, listed
+
+_MOST_FACES = 40
+_LIFTINGS = {
+    Status.REMOVED: ("falls", "fall"),
+    Status.RESERVE: ("goes into reserve", "go into reserve"),
+    Status.WAITING: ("leaves the board", "leave the board"),
+    Status.ABSENT: ("does not turn up", "do not turn up"),
+}
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def verdict(state: State) -> str:
+    turns = counted(state.turn, "turn")
+    if state.winner:
+        return f"Victory for {state.winner.name} after {turns}."
+    return f"A draw after {turns}." if state.outcome == "draw" else f"Unfinished after {turns}."
+
+
+def action(event: events.Acted, state: State) -> str:
+    """What its `told` line says, or else the order that would give it."""
+    actor, *rest = (show(each, state) for each in event.arguments)
+    return event.told or f"{actor}: {spaced(event.action)} {', '.join(rest)}".rstrip()
+
+
+def roll(event: events.Rolled, state: State) -> str:
+    faces = " ".join(map(show, event.faces[:_MOST_FACES]))
+    faces += " …" if len(event.faces) > _MOST_FACES else ""
+    if event.results != event.faces:
+        results = " ".join(show(each, state) for each in event.results[:_MOST_FACES])
+        is_a_length = len(event.faces) == 1 and event.results == (float(event.faces[0]),)
+        faces = results if is_a_length else f"{faces} = {results}"
+    elif any(type(each) is float for each in event.results):
+        faces = " ".join(show(each, state) for each in event.results[:_MOST_FACES])
+    if event.needs is None:
+        return f"rolls {faces} on {event.die}"
+    die = "" if event.die == "d6" else f" on {event.die}"
+    words = f"needs {show(event.needs)}+{die}, rolls {faces}"
+    if len(event.results) == 1:
+        return words
+    return f"{words} ({counted(successes(event), 'success', 'successes')})"
+
+
+def successes(event: events.Rolled) -> int:
+    totals = (each for each in event.results if isinstance(each, int | Fraction))
+    return sum(event.needs is not None and total >= event.needs for total in totals)
+
+
+def roll_off(event: events.RolledOff, state: State) -> str:
+    rolls = zip(event.rollers[:_MOST_FACES], event.faces, strict=False)
+    shown = ", ".join(f"{show(roller, state)} {show(face)}" for roller, face in rolls)
+    return f"roll-off {shown}, won by {show(event.ranking[0], state)}"
+
+
+def modifier(event: events.Modified, state: State) -> str:
+    amount = show(event.amount, state)
+    if event.how == "by":
+        amount = amount if amount.startswith("-") else f"+{amount}"
+    else:
+        amount = {"times": "× ", "to": "is "}.get(event.how, event.how[3:] + " ") + amount
+    return f"{spaced(event.value)} {amount} ({event.label})"
+
+
+def change(event: events.Changed, before: Any, state: State) -> str:
+    owner, value = event.owner, event.value
+    name = spaced(state.field_names[owner_word(owner)][event.slot])
+    if owner is None:
+        return f"{name} is now {show(value, state)}"
+    if value is True or value is False:
+        return f"{owner.name}: {name if value else 'no longer ' + name}"
+    if name == "wounds" and type(before) is int and type(value) is int and 0 <= value < before:
+        return f"{owner.name} is wounded ({value} left)"
+    return f"{owner.name}: {name} now {show(value, state)}"
+
+
+def lifting(names: list[str], status: Status) -> str:
+    return f"{listed(names)} {_LIFTINGS[status][len(names) > 1]}"

@@ -1,0 +1,30 @@
+import json
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from skirmishlang.cli import main
+
+os.environ["SKIRMISH_TRACEBACK"] = "1"  # a crash must fail its test, not become a polite message
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def skirmish(tmp_path, monkeypatch):
+    """Runs the command in an empty folder. With --json, the result has `.json`."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0, input=None):
+        arguments = [str(each) for each in arguments]
+        result = CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        if "--json" in arguments and status != 2:
+            result.json = json.loads(result.stdout)
+        return result
+
+    return call
