@@ -1,0 +1,1 @@
+"""Questions about many battles at once: simulation and odds."""
