@@ -121,7 +121,7 @@ def load_sources(
     limits: Limits = _DEFAULT_LIMITS,
     installed: bool = False,
 ) -> Game:
-    """Load texts that travelled together. With `installed`, they need not hold the shipped rules."""
+    """Load texts that travelled together. With `installed`, they may lack the shipped rules."""
     shelf = MemoryShelf(sources, limits, installed)
     try:
         main = shelf.open(sources.main)

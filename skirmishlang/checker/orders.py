@@ -57,12 +57,8 @@ def _phase_luck(checker: Checker, orders: whole.TurnOrders, line: written.PhaseL
 
 
 def _luck(checker: Checker, luck: written.Luck) -> whole.Luck:
-    dice = luck.rolling and tuple(
-        checker.formula(each, t.NUMBER, what="a die") for each in luck.rolling
-    )
-    cards = luck.drawing and tuple(
-        checker.formula(each, None, hint=t.CARD) for each in luck.drawing
-    )
+    dice = tuple(checker.formula(each, t.NUMBER, what="a die") for each in luck.rolling or ())
+    cards = tuple(checker.formula(each, None, hint=t.CARD) for each in luck.drawing or ())
     return whole.Luck(luck.span, dice, cards)
 
 

@@ -162,7 +162,7 @@ def _domains(scope: Scope, version: written.Routine) -> None:
             with scope.block("the choices for an argument"):
                 scope.variables = {k: v for k, v in scope.variables.items() if v.slot < slot}
                 domain = expressions.check(scope, declared.domain, wanted)
-            parameters[slot] = evolve(parameter, domain=domain)
+            parameters[slot] = code.Parameter(parameter.name, parameter.type, domain)
         elif slot and not (parameter.domain or parameter.type in _LISTABLE or parameter.type.words):
             choices = 'reach(model, 6")' if parameter.type == t.PLACE else "[a, b, c]"
             advice = f"say so with `in`: {parameter.name}: {parameter.type} in {choices}"

@@ -131,9 +131,10 @@ def _template(
     checker: Checker, name: ast.Name, what: str, among: tuple[str, ...]
 ) -> whole.Template | None:
     entry = checker.book.need(name, what, among)
-    if entry:
-        checker.mention(name.span, entry)
-    return entry and checker.template(entry, name)
+    if entry is None:
+        return None
+    checker.mention(name.span, entry)
+    return checker.template(entry, name)
 
 
 def _kind(checker: Checker, name: ast.Name, what: str, among: tuple[str, ...]) -> Kind:

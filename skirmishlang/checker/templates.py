@@ -52,6 +52,11 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
                 "unclear-type", f"what {field.name} holds is unclear", field.span, advice
             )
         field.type = t.UNKNOWN
+    elif {"Place", "Region"} & set(str(field.type).split()):
+        message = f"{field.name} cannot keep a place to move to, since the board changes"
+        advice = "keep its position, as a Point, and work out the move when it is made"
+        checker.report.error("wrong-type", message, field.span, advice)
+        field.type = t.UNKNOWN
     if entry.modifiers:
         _add_modifiers(checker, entry, field)
 
@@ -59,7 +64,9 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
 def _add_modifiers(checker: Checker, entry: Entry, field: code.Field) -> None:
     owner = t.OWNER_TYPES.get(field.owner)
     parameters = (code.Parameter(field.owner, owner),) if owner else ()
-    plain = code.Read(field.span, field.type, field, owner and code.Local(field.span, owner, 0))
+    plain = code.Read(
+        field.span, field.type, field, code.Local(field.span, owner, 0) if owner else None
+    )
     reader = code.Routine(
         field.name, "modified", field.span, parameters, field.type, len(parameters)
     )
@@ -107,7 +114,7 @@ def build_template(checker: Checker, entry: Entry) -> whole.Template:
             continue
         if version.like:
             base = _parent(checker, entry, version.like, sort)
-            parent = base and checker.template(base, version.like)
+            parent = checker.template(base, version.like) if base else None
         values |= field_values(checker, version.body, owners)
         words = ast.wording_of(version.body) or words
         for parameter in version.parameters or ():

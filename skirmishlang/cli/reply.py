@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
@@ -79,7 +80,9 @@ def _limits(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) 
         name, _, number = each.partition("=")
         if name not in fields_dict(Limits):
             raise click.BadParameter(f"the limits are {listed(fields_dict(Limits), most=30)}")
-        limits = evolve(limits, **{name: click.IntRange(1, 10**15).convert(number, param, ctx)})
+        if not re.fullmatch("[1-9][0-9]{0,14}", number):
+            raise click.BadParameter(f"write {name}=N, where N is a whole number above 0")
+        limits = evolve(limits, **{name: int(number)})
     return limits
 
 

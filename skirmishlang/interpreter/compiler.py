@@ -52,6 +52,7 @@ class Compiler:
         """Whether its value is the same all through the battle, and nothing is told of it."""
         if node not in self._fixed:
             self._fixed[node] = False
+            parts: Sequence[code.Expression | None]
             if isinstance(node, code.Invoke):
                 body = node.routine.body
                 plain = not (node.arguments or node.routine.modifiers) and len(body) == 1

@@ -132,9 +132,10 @@ def _read(compiler: Compiler, node: code.Read) -> Run:
         return piece.fields[slot]
 
     def read_if_visible(frame: Frame) -> Any:
-        if battle.viewer and (piece := owner(frame)) and side_of(piece) is not battle.viewer:
-            if field.secret or battle.conceals(piece):
-                return battle.blank(field)
+        piece = owner(frame) if battle.viewer else None
+        is_foreign = piece and side_of(piece) is not battle.viewer
+        if piece and is_foreign and (field.secret or battle.conceals(piece)):
+            return battle.blank(field)
         return read(frame)
 
     can_be_hidden = battle.hides and field.owner == "model" and slot != battle.hidden_slot

@@ -108,7 +108,8 @@ class Layout:
         return empty_board(width, depth, grid)
 
     def _terrain(self) -> tuple[Terrain, ...]:
-        board, pieces = self.battle.board, []
+        board = self.battle.board
+        pieces: list[Terrain] = []
         for feature in self.scenario.features:
             piece = Terrain(len(pieces), feature.name, feature.kind, _NOWHERE)
             with self._reporting(feature.span):
@@ -269,7 +270,8 @@ class Layout:
             if number == len(points):
                 points.append(self._next_in_row(unit.roster[number - 1], model))
             if problem := board.obstruction(model, *points[number]):
-                message = f"{model.name} cannot stand at {show(points[number], self.battle.state)}: {problem}"
+                where = show(points[number], self.battle.state)
+                message = f"{model.name} cannot stand at {where}: {problem}"
                 advice = (
                     "move it clear: a position is the centre of a base, and the whole base must fit"
                 )

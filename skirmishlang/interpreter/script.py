@@ -111,7 +111,8 @@ class Script:
         self._unused, self._phase_supplies = [], {}
         later = [n for n in sorted(self.scenario.turns) if n > self.battle.state.turn]
         for orders in (self.scenario.turns[number] for number in later if battle_is_over):
-            for span in [each.span for each in (*orders.orders, *orders.luck.values())]:
+            spans = [o.span for o in orders.orders] + [luck.span for luck in orders.luck.values()]
+            for span in spans:
                 message = f"the battle ended in turn {self.battle.state.turn}, before this was used"
                 raise error("unused-order", message, span, "take out the later turns")
 

@@ -166,7 +166,8 @@ class Tactician:
         if slot > last:
             yield given
             return
-        for frame[slot] in plan.candidates(frame, slot, offer.options(action, given)):
+        for candidate in plan.candidates(frame, slot, offer.options(action, given)):
+            frame[slot] = candidate
             if slot == last:
                 yield (*given, frame[slot])
             else:
@@ -188,7 +189,8 @@ class Tactician:
             if frame is None:
                 continue
             best: tuple[list[Any], Any] | None = None
-            for frame[slot] in plan.candidates(frame, slot, choice.options):
+            for candidate in plan.candidates(frame, slot, choice.options):
+                frame[slot] = candidate
                 score = plan.score(frame)
                 if score is not None and (best is None or score > best[0]):
                     best = score, frame[slot]

@@ -130,8 +130,8 @@ def _shifted(ladder: Items, item: Any, steps: Number) -> Any:
     """The item some steps further along a list, stopping at its ends: a column or die shift."""
     if item not in ladder:
         raise Fault("no-such-item", f"{show(item)} is not one of {show(ladder)}")
-    steps = whole(abs(steps), "a shift") * (1 if steps > 0 else -1)
-    return ladder[max(0, min(len(ladder) - 1, ladder.index(item) + steps))]
+    shift = whole(steps, "a shift") if steps > 0 else -whole(-steps, "a shift")
+    return ladder[max(0, min(len(ladder) - 1, ladder.index(item) + shift))]
 
 
 @builtin("keep_highest(values: List of Number, how_many: Number) -> List of Number")

@@ -177,7 +177,7 @@ _fact(
 
 @builtin("$first_model(Unit) -> Model", effect="reads", none=True)
 def first_model(unit: Unit | None) -> Model | None:
-    return unit and (unit.models or unit.roster or (None,))[0]
+    return next(iter(unit.models or unit.roster), None) if unit else None
 
 
 @builtin("model.profile -> Profile")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from attrs import define, field, fields
+from attrs import define, field
 
 from skirmishlang.diagnostics import Span
 from skirmishlang.program.types import UNKNOWN, Type
-from skirmishlang.syntax.ast import node
+from skirmishlang.syntax.ast import node, parts_of
 
 # What a built-in touches: nothing, the battle as it stands, or the course of the battle.
 Effect = Literal["none", "reads", "acts"]
@@ -34,6 +34,10 @@ class Builtin:
 @node
 class Code:
     span: Span
+
+    if TYPE_CHECKING:  # so that `node and f(node)` is known to be none or what `f` gives
+
+        def __bool__(self) -> Literal[True]: ...
 
 
 @node
@@ -321,4 +325,4 @@ def walk(code: object) -> Iterator[Code]:
         elif isinstance(item, Code):
             yield item
             if not isinstance(item, Constant):
-                waiting.extend(getattr(item, each.name) for each in fields(type(item))[1:])
+                waiting.extend(parts_of(item))

@@ -124,8 +124,8 @@ class Army:
 @node
 class Luck:
     span: Span
-    dice: tuple[Formula, ...] | None
-    cards: tuple[Formula, ...] | None
+    dice: tuple[Formula, ...]
+    cards: tuple[Formula, ...]
 
 
 @node

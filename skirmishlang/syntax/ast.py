@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterator
-from typing import Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 from attrs import fields, frozen
 
@@ -23,6 +24,15 @@ def node(cls: type[_T]) -> type[_T]:
 class Node:
     span: Span
 
+    if TYPE_CHECKING:  # so that `node and f(node)` is known to be none or what `f` gives
+
+        def __bool__(self) -> typing.Literal[True]: ...
+
+
+def parts_of(tree: Any) -> list[object]:
+    """The fields of a node, other than its span."""
+    return [getattr(tree, each.name) for each in fields(type(tree))[1:]]
+
 
 def walk(tree: object) -> Iterator[Node]:
     """Every node of a tree, or of a tuple of trees, in the order written."""
@@ -33,7 +43,7 @@ def walk(tree: object) -> Iterator[Node]:
             waiting.extend(reversed(item))
         elif isinstance(item, Node):
             yield item
-            waiting.extend(getattr(item, each.name) for each in reversed(fields(type(item))))
+            waiting.extend(reversed(parts_of(item)))
 
 
 # Expressions
