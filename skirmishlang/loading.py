@@ -75,7 +75,7 @@ class Game:
         seat_bots(battle, bots or {})
         return battle
 
-    def formula(self, text: str, origin: str) -> whole.Formula:
+    def formula(self, text: str, origin: str, rolls: bool = False) -> whole.Formula:
         """An expression that someone typed, such as the one after `--of`."""
         _ = self.program
         assert self.checker is not None
@@ -84,7 +84,7 @@ class Game:
         try:
             with deep_stack():
                 tree = parse_expression(text, Span(Source(origin, text)), self.limits)
-                formula = checker.formula(tree, None)
+                formula = checker.formula(tree, None, rolls=rolls)
         finally:
             checker.report = checker.book.report = kept
         if report.failed:

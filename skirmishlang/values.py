@@ -66,7 +66,7 @@ class Dice:
     faces: range | tuple[Number, ...]
     name: str  # of one die: `d6`
     bonus: Number = 0
-    inches: Fraction | None = None  # for each pip, when the result is a length
+    inches: Number | None = None  # for each pip, when the result is a length
     reroll: tuple[Number, ...] = ()  # faces that are rolled again, once
     explode: tuple[Number, ...] = ()  # faces that add another roll
     keep: int = 0  # only this many of the highest count, or if negative of the lowest

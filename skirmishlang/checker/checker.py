@@ -226,11 +226,13 @@ class Checker:
         what: str = "",
         hint: t.Type | None = None,
         in_expect: bool = False,
+        rolls: bool = False,
     ) -> whole.Formula:
         """An expression that stands on its own. With an owner, it can speak of that."""
         parameters = (code.Parameter(owner, t.OWNER_TYPES[owner]),) if owner else ()
         formula = code.Routine(what, "value", node.span, parameters)
-        scope = Scope.of(self, formula, what if in_expect else "a value that is given like this")
+        only_looks = what if in_expect else "a value that is given like this"
+        scope = Scope.of(self, formula, None if rolls else only_looks)
         scope.in_expect = in_expect
         if wanted:
             value = expressions.check(scope, node, wanted, what)

@@ -115,7 +115,10 @@ def _not_settable(scope: Scope, target: code.Expression, span: Span) -> code.Cod
     if isinstance(target, code.Local):
         advice = f"make a copy that can change: let new_{span.text} = {span.text}"
     elif isinstance(target, code.Invoke) and target.routine.category == "modified":
-        advice = "a field that has a `modify` cannot also be set, so use one or the other"
+        message = f"{target.routine.name} is set in play, at {span}, so it takes no `modify`"
+        advice = "to change what it starts at, use `change profile` or `set`"
+        where = next((each.span for each in target.routine.modifiers), span)
+        return scope.fail("not-settable", message, where, advice)
     elif isinstance(target, code.Invoke):
         advice = f"write `modify {target.routine.name} ... when ...`, or declare it with `state`"
     elif target.type == t.POINT:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from skirmishlang.diagnostics import Fault
-from skirmishlang.values import Number
+from skirmishlang.values import Dice, Number
 
 Faces = Sequence[Number]
 # What the rule will make of a pool, which tells exact odds what outcomes are alike: each die in
@@ -17,6 +17,7 @@ Reading = Literal["each", "sum", "sorted"] | Number
 RollOff = tuple[list[tuple[int, Number]], list[int]]
 
 _MASK = (1 << 64) - 1
+_HALF = 1 << 32
 _GOLDEN = 0x9E3779B97F4A7C15
 _MOST_TIES = 1_000
 
@@ -32,6 +33,12 @@ class Chance(ABC):
     def card(self, deck: str, cards: Sequence[Any]) -> int:
         """The position of the card that is drawn."""
 
+    def totals(
+        self, dice: Dice, faces: Faces, rolls: int, needs: Number | None
+    ) -> list[Number] | None:
+        """The totals of dice that re-roll, explode or add up. None has them thrown one by one."""
+        return None
+
     def roll_off(self, die: str, faces: Faces, rollers: int) -> RollOff:
         """Everyone rolls, and those who tie roll again to settle their own order."""
         rolls: list[tuple[int, Number]] = []
@@ -46,8 +53,10 @@ class Chance(ABC):
                 raise Fault("endless-tie", "this roll-off is a tie again and again")
             shown = list(zip(group, self.dice(die, faces, len(group), "each"), strict=True))
             rolls += shown
-            for face in sorted({face for _, face in shown}):
-                unsettled.append([roller for roller, rolled in shown if rolled == face])
+            by_face: dict[Number, list[int]] = {}
+            for roller, face in shown:
+                by_face.setdefault(face, []).append(roller)
+            unsettled += map(by_face.__getitem__, sorted(by_face))
         return rolls, ranking
 
 
@@ -78,8 +87,16 @@ class SeededChance(Chance):
         return self.below(1 << 53) / (1 << 53)
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
-        sides, below = len(faces), self.below
-        return [faces[below(sides)] for _ in range(count)]
+        # One random word serves several dice, as long as half its bits are left to keep them fair.
+        sides, shown, word, used = len(faces), [], 0, _HALF
+        for _ in range(count):
+            used *= sides
+            if used >= _HALF:
+                self.position = (self.position + _GOLDEN) & _MASK
+                word, used = scramble(self.position), sides
+            word = (word & _MASK) * sides
+            shown.append(faces[word >> 64])
+        return shown
 
     def card(self, deck: str, cards: Sequence[Any]) -> int:
         return self.below(len(cards))

@@ -38,6 +38,8 @@ class Referee:
         self.moves = 0  # changes to where things stand
         self.checked_place: object = None  # the last answer that was a place, and `moves` then
         self.checked_at = 0
+        self.turn_reads = 0  # a phase that adds none goes the same way in any turn
+        self.since: list[Event] | None = None  # the events of this phase, if they are being kept
         self.time_up = False
         self.depth = 0
         self.too_big = 10**limits.digits
@@ -58,6 +60,8 @@ class Referee:
     def emit(self, event: Event) -> None:
         event.apply(self.state)
         self.board.work += _STEPS_FOR_AN_EVENT
+        if self.since is not None:
+            self.since.append(event)
         if self.listener:
             self.listener(event, self.at)
 

@@ -142,7 +142,7 @@ def _dice_from(parts: Any) -> Dice:
         range(1, faces + 1) if type(faces) is int else tuple(map(number_from, faces)),
         exactly(str, name),
         number_from(bonus),
-        None if inches is None else Fraction(number_from(inches)),
+        None if inches is None else number_from(inches),
         tuple(map(number_from, reroll)),
         tuple(map(number_from, explode)),
         exactly(int, keep),

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 Options = tuple[Any, ...] | Region
+_GONE = (Status.REMOVED, Status.LEFT, Status.ABSENT)
 
 
 class Refusal:
@@ -95,5 +96,5 @@ class Action:
 def is_gone(actor: Any) -> bool:
     """Whether it is out of the battle for good."""
     if isinstance(actor, Model):
-        return actor.status is Status.REMOVED or actor.status is Status.ABSENT
+        return actor.status in _GONE
     return isinstance(actor, Unit) and not actor.models and all(map(is_gone, actor.roster))

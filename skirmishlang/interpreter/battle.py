@@ -62,7 +62,10 @@ class Battle(Referee):
         self.scenario = program.scenario or whole.Scenario(program.span)
         self.seed, self.max_turns = 0, MAX_TURNS
         self.decisions = 0
-        self.actors: list[Any] = []  # of the actions that are under way, the innermost last
+        self.under_way: list[tuple[Any, ...]] = []  # each action's arguments, the innermost last
+        # A bot that looks ahead needs the start of this phase, and all the events `since`.
+        self.keeps_moment = False
+        self.phase_start: Snapshot | None = None
         self.verdicts: expectations.Verdicts = {}
         self.checks_expectations = True
         self.random_squads: list[tuple[whole.Formula, list[Model]]] = []
@@ -190,9 +193,9 @@ class Battle(Referee):
 
     def _settle(self) -> None:
         """Forget whatever a phase that was broken off left half done."""
-        self.depth, self.actors, self.viewer = 0, [], None
+        self.depth, self.under_way, self.viewer = 0, [], None
         self.time_up, self.checked_place = False, None
-        self.telling = self.tells
+        self.telling = self.tells or self.keeps_moment
 
     def _budget_the_turn(self) -> None:
         share = max(1, -(-len(self.board.models) // _MODELS_TO_A_BUDGET))
@@ -211,6 +214,8 @@ class Battle(Referee):
 
     def play_phase(self) -> None:
         """Play on to the end of the next phase or turn. Call it within `deep_stack()`."""
+        if self.keeps_moment:
+            self.phase_start, self.since = self.snapshot(), []
         try:
             while not self._take_step(self._steps[self._next]):
                 pass
@@ -258,7 +263,7 @@ class Battle(Referee):
     def _look(self, expression: code.Expression) -> Any:
         self.telling = False
         value = self.compiler.expression(expression)(self._loops.copy())
-        self.telling = self.tells
+        self.telling = self.tells or self.keeps_moment
         return value
 
     def _play(self, phase: code.Routine, subjects: list[Any]) -> None:
@@ -332,7 +337,7 @@ class Battle(Referee):
                 raise error("not-deployed", message, self.places_of[model], advice)
 
     def _end(self, outcome: str, winner: Side | None) -> None:
-        self.telling, self.depth = self.tells, 0
+        self.telling, self.depth = self.tells or self.keeps_moment, 0
         self.emit(Ended(outcome, winner))
         if self.checks_expectations:
             last_turn = expectations.of_turn(self.scenario, self.state.turn)

@@ -88,7 +88,7 @@ def _take_one(offer: Offer) -> Any:
     _perform(battle, act.action, act.arguments, act.frame, by)
     if script and isinstance(ordered, Running):
         script.finish()
-    if battle.changes != changes and not battle.actors:
+    if battle.changes != changes and not battle.under_way:
         battle.check_victory()
     return act.arguments[0]
 
@@ -141,9 +141,9 @@ def _perform(
             for slot in range(1, len(arguments)):
                 action.options(arguments[:slot])
             action.refusal(action.frame(arguments))
-    battle.actors.append(arguments[0])
+    battle.under_way.append(arguments)
     battle.compiler.routine(routine)(frame)
-    battle.actors.pop()
+    battle.under_way.pop()
     if battle.telling:
         battle.at = routine.span
         battle.emit(Finished())

@@ -11,7 +11,7 @@ from skirmishlang.diagnostics import Span, error
 from skirmishlang.engine.chance import Chance, Faces, Reading, RollOff
 from skirmishlang.engine.showing import show
 from skirmishlang.names import counted
-from skirmishlang.values import Number
+from skirmishlang.values import Dice, Number
 
 
 @define
@@ -63,6 +63,11 @@ class ScriptedChance(Chance):
                 raise error("no-such-face", message, supply.span, f"its faces are {known}")
             shown.append(face)
         return shown
+
+    def totals(
+        self, dice: Dice, faces: Faces, rolls: int, needs: Number | None
+    ) -> list[Number] | None:
+        return None if self._supply("die") else self.rest.totals(dice, faces, rolls, needs)
 
     def roll_off(self, die: str, faces: Faces, rollers: int) -> RollOff:
         if self._supply("die"):

@@ -91,9 +91,11 @@ class Rulebook:
         found = [
             entry
             for entry in self._by_key.get(key, ())
-            if entry.layer in ranks and (among is None or entry.category in among)
+            # A side has one bot for the whole battle, so all files add to the same tactics.
+            if (entry.layer in ranks or entry.category == "tactics")
+            and (among is None or entry.category in among)
         ]
-        return sorted(found, key=lambda entry: ranks[entry.layer])
+        return sorted(found, key=lambda entry: ranks.get(entry.layer, len(ranks)))
 
     def visible(self, source: Source, among: Container[str] | None = None) -> Iterator[Entry]:
         ranks = self._seen_from(source)

@@ -37,8 +37,12 @@ def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = N
         thrown = referee.chance.dice(dice.name, faces, rolls, reading)
         results: list[Any] = [tidy(face + dice.bonus) for face in thrown] if dice.bonus else thrown
     else:
+        if dice.explode:
+            _refuse_endless(dice, faces)
         thrown = []
-        results = [_total(referee, dice, faces, thrown) for _ in range(rolls)]
+        results = referee.chance.totals(dice, faces, rolls, needs) or [
+            _total(referee, dice, faces, thrown) for _ in range(rolls)
+        ]
     if dice.inches:
         results = [float(total * dice.inches) for total in results]
     if referee.telling and rolls:
@@ -58,8 +62,6 @@ def _total(referee: Referee, dice: Dice, faces: Faces, thrown: list[Number]) -> 
     if dice.reroll:
         kept = [face for face in shown if face not in dice.reroll]
         shown = kept + throw(len(shown) - len(kept))
-    if dice.explode:
-        _refuse_endless(dice, faces)
     scores = []
     for face in shown:
         score = face

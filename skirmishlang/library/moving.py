@@ -216,6 +216,13 @@ def _take_off(referee: Referee, model: Model) -> None:
     lift(referee, model, Status.REMOVED)
 
 
+@builtin("leave(model: Model)", effect="acts")
+def _leave(referee: Referee, model: Model) -> None:
+    """A model leaves the board for good, with all that it carries. It is not a casualty."""
+    for each in (*referee.board.cargo(model), model):
+        lift(referee, each, Status.LEFT)
+
+
 @builtin("to_reserve(model: Model)", effect="acts")
 def _to_reserve(referee: Referee, model: Model) -> None:
     """Put a model in reserve, from where it can be set down again."""

@@ -87,6 +87,11 @@ for _owner in ("unit", "side"):
         _with_status(Status.REMOVED),
     )
     _fact(
+        f"{_owner}.departed -> List of Model",
+        "Its models that have left the board for good, and not as casualties.",
+        _with_status(Status.LEFT),
+    )
+    _fact(
         f"{_owner}.reserve -> Number",
         "How many of its models can still come on.",
         lambda referee, it: len(_with_status(*_CAN_COME_ON)(referee, it)),
@@ -134,11 +139,6 @@ _fact("point.x -> Length", "How far it is from the west edge.", lambda point: po
 _fact("point.y -> Length", "How far it is from the south edge.", lambda point: point[1], "none")
 
 _fact(
-    "turn -> Number",
-    "The number of this turn; 0 in the set-up.",
-    lambda referee: referee.state.turn,
-)
-_fact(
     "sides -> List of Side",
     "The sides that are not neutral, in the scenario's order.",
     lambda referee: tuple([side for side in referee.board.sides if not side.neutral]),
@@ -173,6 +173,13 @@ _fact(
     "Whether the last turn that `lasts` allows is over. For victory rules.",
     lambda referee: referee.time_up,
 )
+
+
+@builtin("turn -> Number", effect="reads")
+def _turn(referee: Referee) -> int:
+    """The number of this turn; 0 in the set-up."""
+    referee.turn_reads += 1
+    return referee.state.turn
 
 
 @builtin("$first_model(Unit) -> Model", effect="reads", none=True)

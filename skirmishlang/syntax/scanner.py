@@ -163,5 +163,5 @@ def _dice(found: re.Match[str], limits: Limits) -> Dice:
     return evolve(
         Dice.numbered(count, sides),
         bonus=int(_number(found["bonus"] or "0", limits)),
-        inches=_inches(found["pip"]) if found["pip"] else None,
+        inches=tidy(_inches(found["pip"])) if found["pip"] else None,
     )

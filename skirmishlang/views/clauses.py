@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from skirmishlang.board.pieces import Status
+from skirmishlang.board.pieces import Model, Status
 from skirmishlang.engine import events
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import State, owner_word
@@ -16,6 +16,7 @@ _LIFTINGS = {
     Status.REMOVED: ("falls", "fall"),
     Status.RESERVE: ("goes into reserve", "go into reserve"),
     Status.WAITING: ("leaves the board", "leave the board"),
+    Status.LEFT: ("leaves the board", "leave the board"),
     Status.ABSENT: ("does not turn up", "do not turn up"),
 }
 
@@ -87,5 +88,8 @@ def change(event: events.Changed, before: Any, state: State) -> str:
     return f"{owner.name}: {name} now {show(value, state)}"
 
 
-def lifting(names: list[str], status: Status) -> str:
-    return f"{listed(names)} {_LIFTINGS[status][len(names) > 1]}"
+def lifting(models: list[Model], status: Status) -> str:
+    verbs = _LIFTINGS[status]
+    if status is Status.REMOVED and all(model.is_marker for model in models):
+        verbs = "is removed", "are removed"
+    return f"{listed(model.name for model in models)} {verbs[len(models) > 1]}"

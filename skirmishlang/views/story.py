@@ -39,12 +39,14 @@ class Line:
         text, last = self.lead, "lead"
         for role, words in self.parts:
             if role == "lifted":
-                role, words = "result", clauses.lifting([m.name for m in words[1]], words[0])
+                role, words = "result", clauses.lifting(words[1], words[0])
             elif role == "moved":
                 role, words = "journey", words.text
             if role == "journey" and last == "lead":
                 joint = " "
-            elif last == "lead" or (last, role) == ("reason", "dice"):
+            elif (last, role) == ("reason", "dice"):
+                joint = ", " if words.startswith("rolls") and "needs" in text[-20:] else ": "
+            elif last == "lead":
                 joint = ": "
             elif role == "result":
                 joint = ". "
@@ -162,7 +164,8 @@ class Narrator:
         self._known[event.owner] = (event.owner or self.state).fields
         is_quiet = (owner_word(event.owner), event.slot) in self.state.quiet
         is_routine = is_quiet or isinstance(event, events.Expired) or type(event.value) is tuple
-        if is_routine and not self.full:
+        is_offstage = isinstance(event.owner, Model) and event.owner.status is not Status.ON_BOARD
+        if (is_routine or is_offstage) and not self.full:
             return None
         return "result", clauses.change(event, before, self.state)
 
@@ -201,7 +204,7 @@ class Narrator:
             line.parts[-1][1][1].append(model)
         else:
             line.parts.append(("lifted", (event.status, [model])))
-        if event.status is not Status.ABSENT:
+        if event.status in (Status.REMOVED, Status.RESERVE) and not model.is_marker:
             line.fallen.append(model)
 
 
