@@ -1,0 +1,85 @@
+"""Plays a batch of seeds. This is all that a worker does, here or on another machine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+
+from attrs import frozen
+
+from skirmishlang.analysis.simulation.casualties import Casualties
+from skirmishlang.analysis.simulation.tally import (
+    DRAW,
+    UNFINISHED,
+    Ending,
+    Findings,
+    Incident,
+    Tally,
+)
+from skirmishlang.diagnostics import Diagnostic, SkirmishError, whole_file
+from skirmishlang.engine.state import State
+from skirmishlang.layers.shelves import SourceSet
+from skirmishlang.limits import Limits
+from skirmishlang.loading import Game, load_sources
+
+
+class Tables:
+    """A table for each case, laid out once and used for every battle."""
+
+    def __init__(self, games: Sequence[Game], bots: Mapping[str, str], max_turns: int) -> None:
+        self.tables = [Casualties(game.battle(bots, max_turns)) for game in games]
+
+    def play(self, seeds: range) -> Findings:
+        began = perf_counter()
+        tallies = tuple(Tally() for _ in self.tables)
+        warnings: dict[tuple[str, int], Incident] = {}
+        for played, seed in enumerate(seeds):
+            if faults := self._fight(seed, warnings):
+                return Findings(tallies, played, warnings, faults)
+            endings = [_ending(table.battle.state) for table in self.tables]
+            for tally, table, ending in zip(tallies, self.tables, endings, strict=True):
+                tally.count(seed, ending, endings[0])
+                tally.losses.update(table.fallen)
+                tally.kills.update(table.killers)
+                tally.absent.update(table.absent)
+        return Findings(tallies, len(seeds), warnings, seconds=perf_counter() - began)
+
+    def _fight(self, seed: int, warnings: dict[tuple[str, int], Incident]) -> tuple[Incident, ...]:
+        for case, table in enumerate(self.tables):
+            try:
+                table.fight(seed)
+            except SkirmishError as failure:
+                return tuple(Incident(case, seed, each) for each in failure.diagnostics)
+            except Exception as failure:
+                return (Incident(case, seed, _our_fault(failure)),)
+            for remark in table.battle.remarks:
+                line = remark.span.source.name, remark.span.line
+                warnings.setdefault(line, Incident(case, seed, remark))
+            table.battle.remarks.clear()
+        return ()
+
+
+@frozen
+class Briefing:
+    """All that a worker needs to lay out the same tables. It reads no file of the user's."""
+
+    cases: tuple[tuple[SourceSet, tuple[str, ...]], ...]  # the texts, and the settings
+    bots: Mapping[str, str]
+    max_turns: int
+    limits: Limits
+
+    def lay_out(self) -> Tables:
+        games = [load_sources(sources, settings, self.limits) for sources, settings in self.cases]
+        return Tables(games, self.bots, self.max_turns)
+
+
+def _ending(state: State) -> Ending:
+    if state.winner:
+        return Ending(state.winner.index, state.turn, len(state.winner.models))
+    return Ending(DRAW if state.outcome == "draw" else UNFINISHED, state.turn, 0)
+
+
+def _our_fault(failure: Exception) -> Diagnostic:
+    message = f"skirmishlang itself went wrong ({type(failure).__name__}: {failure})"
+    advice = "please report it, with your files"
+    return Diagnostic("our-fault", message, whole_file("skirmishlang"), advice)

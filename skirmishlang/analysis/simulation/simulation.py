@@ -1,0 +1,96 @@
+"""A simulation under way. It needs no processes or threads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+
+from attrs import evolve, frozen
+
+from skirmishlang.analysis.simulation.batches import Briefing, Tables
+from skirmishlang.analysis.simulation.summary import Summary, summarise
+from skirmishlang.analysis.simulation.tally import Findings, Incident, Tally
+from skirmishlang.diagnostics import Diagnostic
+from skirmishlang.engine.chance import stream_seed
+from skirmishlang.interpreter.battle import MAX_TURNS
+from skirmishlang.loading import Game
+
+_FIRST_SEEDS = 900_000_000  # so many that two simulations hardly ever share a battle
+
+
+@frozen
+class Case:
+    """One version of a scenario. All the cases of a simulation are played on the same seeds."""
+
+    game: Game
+    label: str = ""
+    command: str = "skirmish run"  # what plays one of its battles, given a seed
+
+
+class Simulation:
+    """Call `play` until it is `finished`, and `summaries` at any time."""
+
+    def __init__(
+        self,
+        cases: Sequence[Case],
+        battles: int,
+        seed: int,
+        bots: Mapping[str, str] | None = None,
+        max_turns: int = MAX_TURNS,
+    ) -> None:
+        self.cases, self.seed = tuple(cases), seed
+        first = stream_seed(seed) % _FIRST_SEEDS
+        self.seeds = range(first, first + battles)
+        games, bots = [case.game for case in cases], dict(bots or {})
+        self.briefing = Briefing(
+            tuple((game.sources, game.settings) for game in games), bots, max_turns, games[0].limits
+        )
+        self.findings = Findings(tuple(Tally() for _ in cases))
+        self.seconds = 0.0
+        self._tables = Tables(games, bots, max_turns)
+        self._began = perf_counter()
+
+    @property
+    def remaining(self) -> range:
+        return self.seeds[self.findings.battles :]
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.findings.faults) or not self.remaining
+
+    def play(self, battles: int) -> None:
+        """Play at most this many more."""
+        if not self.finished:
+            self.add(self._tables.play(self.remaining[:battles]))
+
+    def add(self, batch: Findings) -> None:
+        """Count the batch that comes next in the order of the seeds."""
+        self.seconds = perf_counter() - self._began
+        self.findings += batch
+
+    def summaries(self) -> list[Summary]:
+        """One for each case."""
+        parts = zip(self.cases, self.findings.tallies, self._tables.tables, strict=True)
+        return [
+            summarise(case.label, case.command, tally, table.battle.board)
+            for case, tally, table in parts
+        ]
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """The warnings that battles gave, and the fault that stopped them, each with its seed."""
+        incidents = (*self.findings.warnings.values(), *self.findings.faults)
+        return [self._traced(each) for each in incidents]
+
+    def _traced(self, incident: Incident) -> Diagnostic:
+        case, found = self.cases[incident.case], incident.diagnostic
+        # A worker knows a file by its name, and not by where the user keeps it.
+        layers = case.game.checker.book.layers if case.game.checker else []
+        own = {file.source.name: file.source for layer in layers for file in layer.files}
+        source = own.get(found.span.source.name, found.span.source)
+        watch = f"watch it with: {case.command} --seed {incident.seed}"
+        return evolve(
+            found,
+            message=f"{found.message} (in the battle of seed {incident.seed})",
+            span=evolve(found.span, source=source),
+            help=f"{found.help.rstrip('.')}; {watch}" if found.help else watch,
+        )

@@ -1,0 +1,1 @@
+"""The results of a simulation: in the terminal, as a page and as a spreadsheet."""

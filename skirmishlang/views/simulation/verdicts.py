@@ -1,0 +1,155 @@
+"""What the figures mean, in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from skirmishlang.analysis.simulation.comparing import Comparison, Shift, compare, leader, most_even
+from skirmishlang.analysis.simulation.simulation import Simulation
+from skirmishlang.analysis.simulation.summary import Example, Share, Summary
+from skirmishlang.analysis.simulation.tally import DRAW
+from skirmishlang.analysis.statistics import wilson_interval
+from skirmishlang.names import counted, listed
+
+KILLS = "A kill goes to the enemy unit that struck the blow. Other losses are nobody's kill."
+INTERVALS = "The true share lies in its likely range 19 times in 20."
+
+
+@frozen
+class Results:
+    """All that a view shows."""
+
+    title: str
+    seed: int
+    summaries: Sequence[Summary]
+    verdict: Sequence[str]  # the answer first
+
+    @staticmethod
+    def of(simulation: Simulation, compared: bool = False) -> Results:
+        """Several cases are a sweep, unless the second is `compared` with the first."""
+        summaries = simulation.summaries()
+        if compared:
+            verdict = _on_the_change(compare(simulation))
+        else:
+            verdict = _on_the_sweep(summaries) if summaries[1:] else _on_fairness(summaries[0])
+        if max(each.shares[-1].fraction for each in summaries) >= 0.05:
+            verdict.append("Unfinished battles ran out of orders, or reached --max-turns.")
+        return Results(simulation.cases[0].game.program.title, simulation.seed, summaries, verdict)
+
+    @property
+    def extent(self) -> str:
+        each = " for each case" if self.summaries[1:] else ""
+        return f"{counted(self.summaries[0].battles, 'battle')}{each}, seed {self.seed}"
+
+
+def percent(fraction: float) -> str:
+    if 0 < fraction < 0.0005 or 0.9995 <= fraction < 1:
+        return "<0.1%" if fraction < 0.5 else ">99.9%"
+    return f"{fraction:.1%}"
+
+
+def likely_range(share: Share) -> str:
+    return "{:.1%} to {:.1%}".format(*share.interval)
+
+
+def describe(example: Example) -> str:
+    others = "draw" if example.outcome == "draw" else "unfinished battle"
+    result = f"win for {example.winner}" if example.winner else others
+    if example.turns is None:
+        return f"{example.kind.title()} {result}: {counted(example.models_left or 0, 'model')} left"
+    turns = counted(example.turns, "turn")
+    if example.kind == "typical":
+        return f"Typical {result}: {turns}"
+    return f"{example.kind.title()}: {turns}, {result}"
+
+
+def bands(lengths: dict[int, int], most: int, span: range | None = None) -> list[tuple[str, int]]:
+    """A histogram with at most this many bars, each of the same number of turns."""
+    span = span or range(min(lengths), max(lengths) + 1)
+    width = -(-len(span) // most)
+    return [
+        (
+            str(first) if width == 1 else f"{first}-{first + width - 1}",
+            sum(count for turns, count in lengths.items() if first <= turns < first + width),
+        )
+        for first in span[::width]
+    ]
+
+
+def _on_fairness(summary: Summary) -> list[str]:
+    if not any(each.count for each in summary.wins):
+        return ["No side won a battle."]
+    first, *others = sorted(summary.wins, key=lambda each: -each.count)
+    if not others:
+        return [f"{percent(first.fraction)} of the battles are a win for {first.name}."]
+    second = others[0]
+    score = f"{percent(first.fraction)} against {percent(second.fraction)}"
+    if leader(summary):
+        return [
+            f"This battle favours {first.name}: {score} for {second.name}.",
+            "That is more than luck.",
+        ]
+    most = wilson_interval(first.count, first.count + second.count)[1]
+    return [
+        f"{first.name} and {second.name} may be evenly matched: {score} could be luck.",
+        f"These battles cannot rule out a split as wide as {most * 100:.0f} to "
+        f"{100 - most * 100:.0f}. More battles would narrow that.",
+    ]
+
+
+def _on_the_change(comparison: Comparison) -> list[str]:
+    before, after = comparison.before, comparison.after
+    moved = [each for each in comparison.shifts if each.gained or each.lost]
+    real = [each for each in moved if each.more_than_luck]
+    lead = after.label[:1].upper() + after.label[1:]
+    if real:
+        verdict = [
+            f"{lead}, {listed(map(_movement, real))}.",
+            "That is more than luck, which would give so big a difference "
+            f"{_how_often(max(each.by_luck for each in real))}.",
+        ]
+    elif moved:
+        biggest = max(moved, key=lambda each: abs(each.gained - each.lost))
+        low, high = (f"{100 * each:+.1f}" for each in biggest.interval)
+        verdict = [
+            f"{lead}, {_movement(biggest)}. That could be luck.",
+            f"The true change is likely to be between {low} and {high} battles in 100. "
+            "More battles would narrow that.",
+        ]
+    else:
+        verdict = [f"{lead}, every battle has the same result as without."]
+    if comparison.length_differs:
+        way = "longer" if after.mean_turns > before.mean_turns else "shorter"
+        turns = f"{after.mean_turns:.1f} turns against {before.mean_turns:.1f}"
+        verdict.append(f"Battles are {way}, by more than luck: {turns}.")
+    return verdict
+
+
+def _movement(shift: Shift) -> str:
+    share = shift.before
+    others = "draws" if share.result == DRAW else "unfinished battles"
+    subject = f"wins for {share.side}" if share.side else others
+    if shift.gained == shift.lost:
+        return f"{subject} stay at {percent(share.fraction)}"
+    verb = "rise" if shift.gained > shift.lost else "fall"
+    return f"{subject} {verb} from {percent(share.fraction)} to {percent(shift.after.fraction)}"
+
+
+def _how_often(chance: float) -> str:
+    times = next(each for each in (1_000, 100, 20) if chance < 1 / each)
+    return f"less than once in {times:,} tries"
+
+
+def _on_the_sweep(summaries: Sequence[Summary]) -> list[str]:
+    best = most_even(summaries)
+    if best is None:
+        return ["No case has sides to compare: there is only one, or none won a battle."]
+    score = listed(f"{each.name} {percent(each.fraction)}" for each in best.wins)
+    verdict = [f"The most even is {best.label}: {score}."]
+    if ahead := leader(best):
+        return [*verdict, f"It still favours {ahead.name}, by more than luck."]
+    if close := [each.label for each in summaries if each is not best and not leader(each)]:
+        return [*verdict, f"No side leads by more than luck there, nor with {listed(close, 'or')}."]
+    return [*verdict, "No side leads there by more than luck."]
