@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from time import perf_counter
 
 from attrs import evolve, frozen
@@ -11,7 +12,6 @@ from skirmishlang.analysis.simulation.batches import Briefing, Tables
 from skirmishlang.analysis.simulation.summary import Summary, summarise
 from skirmishlang.analysis.simulation.tally import Findings, Incident, Tally
 from skirmishlang.diagnostics import Diagnostic
-from skirmishlang.engine.chance import stream_seed
 from skirmishlang.interpreter.battle import MAX_TURNS
 from skirmishlang.loading import Game
 
@@ -39,7 +39,7 @@ class Simulation:
         max_turns: int = MAX_TURNS,
     ) -> None:
         self.cases, self.seed = tuple(cases), seed
-        first = stream_seed(seed) % _FIRST_SEEDS
+        first = int.from_bytes(sha256(str(seed).encode()).digest()) % _FIRST_SEEDS
         self.seeds = range(first, first + battles)
         games, bots = [case.game for case in cases], dict(bots or {})
         self.briefing = Briefing(
