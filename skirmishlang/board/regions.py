@@ -193,6 +193,16 @@ class Region:
                 distinct.setdefault(key, place)
         return tuple(distinct.values())
 
+    def has_room(self) -> bool:
+        if self.is_move or not self.movers:
+            return True  # it can stay where it is
+        draft, first = Draft(self), self.movers[0]
+        points = anchors(draft)
+        for x, y in points if len(self.movers) == 1 else ():
+            if not self.board.obstruction(first, x, y) and not plans.exact(Draft(self), [(x, y)]):
+                return True
+        return self.each_toward([None] * len(self.movers)) is not None
+
     def sample(self, random: Callable[[], float]) -> Place | None:
         draft = Draft(self)
         if not self.movers:

@@ -114,6 +114,8 @@ def _is(scope: Scope, node: ast.Binary) -> code.Expression:
         ends = [expressions.check(scope, each, left.type) for each in (pattern.low, pattern.high)]
         return apply(scope, "$between", [left, *ends], span)
     right = expressions.value(scope, pattern, _KIND_OF.get(left.type, left.type))
+    if t.NOTHING in (left.type, right.type):
+        return equality(scope, left, right, span)
     is_roll = isinstance(left, code.Apply) and left.builtin.name == "$roll"
     if is_roll and isinstance(left, code.Apply) and (left.type, right.type) == (t.NUMBER, t.TARGET):
         # As one step, the story can say what was needed, and exact odds have two branches.

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _ACTORS = (t.MODEL, t.UNIT, t.SIDE, t.UNKNOWN)
 _LISTABLE = (*_ACTORS, t.TRUTH, t.TERRAIN)  # a player can be offered all of these
+_CHOICES = {t.PLACE: 'reach(model, 6")', t.POINT: "anywhere_in(whole_board)"}
 _ONLY_LOOKS = {"value": "a `define`", "setting": "a setting", "die": "a die"}
 _COMBINED_BY = {"by": "+", "times": "*", "to at most": "min", "to at least": "max"}
 
@@ -73,7 +74,11 @@ def build(checker: Checker, entry: Entry, routine: code.Routine) -> None:
         words = ast.wording_of(getattr(version, "body", ()))
         if words or not (isinstance(version, written.Assignment | written.Table) or older):
             checker.wordings[routine] = words
-        older = evolve(routine)
+        older = evolve(routine, label="")
+    author = checker.book.layer_of(entry.versions[-1].span.source)
+    is_new_step = entry.category in ("rule", "table") and len(entry.versions) == 1
+    if author.kind == "house rules" and routine.acts and not is_new_step:
+        routine.label = author.title
     for restriction in entry.restrictions:
         _restrict(Scope.of(checker, routine, "an added `require`"), restriction)
     routine.modifiers = modifiers(checker, entry, routine)
@@ -164,7 +169,7 @@ def _domains(scope: Scope, version: written.Routine) -> None:
                 domain = expressions.check(scope, declared.domain, wanted)
             parameters[slot] = code.Parameter(parameter.name, parameter.type, domain)
         elif slot and not (parameter.domain or parameter.type in _LISTABLE or parameter.type.words):
-            choices = 'reach(model, 6")' if parameter.type == t.PLACE else "[a, b, c]"
+            choices = _CHOICES.get(parameter.type, "[a, b, c]")
             advice = f"say so with `in`: {parameter.name}: {parameter.type} in {choices}"
             message = f"a player cannot tell what {parameter.name} may be"
             scope.fail("no-choices", message, declared.span, advice)

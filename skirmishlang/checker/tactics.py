@@ -79,6 +79,7 @@ class _Planner:
     def __init__(self, checker: Checker, subject: code.Routine, line: written.Tactic) -> None:
         self.subject, self.line = subject, line
         self.frame = code.Routine(subject.name, "value", line.span, subject.parameters)
+        self.frame.slots = subject.slots
         self.scope = Scope.of(checker, self.frame, "a tactic")
         self.is_action = subject.category == "action"
         # The slots that hold a candidate, or something worked out from one, for each question.

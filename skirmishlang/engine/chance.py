@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from hashlib import shake_128
+from struct import Struct
 from typing import Any, Literal
 
 from skirmishlang.diagnostics import Fault
@@ -16,14 +18,20 @@ Reading = Literal["each", "sum", "sorted"] | Number
 # The rolls of a roll-off as (roller, face), and the rollers from highest to lowest.
 RollOff = tuple[list[tuple[int, Number]], list[int]]
 
-_MASK = (1 << 64) - 1
-_HALF = 1 << 32
-_GOLDEN = 0x9E3779B97F4A7C15
+_BLOCK = 64  # words
+_WORDS = Struct(f"<{_BLOCK}Q")
 _MOST_TIES = 1_000
 
 
 class Chance(ABC):
-    position = 0  # how far a generator has got; snapshots keep it
+    @property
+    def position(self) -> int:
+        """How far a generator has got. Snapshots keep it."""
+        return 0
+
+    @position.setter
+    def position(self, position: int) -> None:
+        return  # most have no generator
 
     @abstractmethod
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
@@ -60,42 +68,52 @@ class Chance(ABC):
         return rolls, ranking
 
 
-def scramble(number: int) -> int:
-    """The mixing step of SplitMix64, whose results are the same everywhere."""
-    number = ((number ^ (number >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-    number = ((number ^ (number >> 27)) * 0x94D049BB133111EB) & _MASK
-    return number ^ (number >> 31)
-
-
 def stream_seed(seed: int, *labels: int) -> int:
-    """Where an independent stream starts."""
-    position = scramble((seed + _GOLDEN) & _MASK)
-    for label in labels:
-        position = scramble((position + (label + 1) * _GOLDEN) & _MASK)
-    return position
+    """A number that picks out one of many independent streams."""
+    return int.from_bytes(shake_128(repr((seed, *labels)).encode()).digest(12))
 
 
 class SeededChance(Chance):
+    """Reads words from SHAKE-128, which is the same everywhere. Labels pick separate streams."""
+
     def __init__(self, seed: int, *labels: int) -> None:
-        self.position = stream_seed(seed, *labels)
+        self._start = stream_seed(seed, *labels) << 48  # where the words in hand begin
+        self._words: tuple[int, ...] = ()
+        self._used = 0
+
+    @property
+    def position(self) -> int:
+        return self._start + self._used
+
+    @position.setter
+    def position(self, position: int) -> None:
+        if not 0 <= position - self._start < len(self._words):
+            self._start, self._words = position - position % _BLOCK, ()
+        self._used = position - self._start
+
+    def _next_word(self) -> int:
+        if self._used >= len(self._words):
+            self.position = self.position
+            self._words = _WORDS.unpack(shake_128(b"%d" % self._start).digest(_WORDS.size))
+        self._used += 1
+        return self._words[self._used - 1]
 
     def below(self, limit: int) -> int:
-        self.position = (self.position + _GOLDEN) & _MASK
-        return scramble(self.position) * limit >> 64
+        return self._next_word() * limit >> 64
 
     def fraction(self) -> float:
         return self.below(1 << 53) / (1 << 53)
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
-        # One random word serves several dice, as long as half its bits are left to keep them fair.
-        sides, shown, word, used = len(faces), [], 0, _HALF
-        for _ in range(count):
-            used *= sides
-            if used >= _HALF:
-                self.position = (self.position + _GOLDEN) & _MASK
-                word, used = scramble(self.position), sides
-            word = (word & _MASK) * sides
-            shown.append(faces[word >> 64])
+        sides, used = len(faces), self._used
+        words: Sequence[int] = self._words[used : used + count]
+        if len(words) == count:
+            self._used = used + count
+        else:
+            words = [self._next_word() for _ in range(count)]
+        shown = []
+        for word in words:
+            shown.append(faces[word % sides])
         return shown
 
     def card(self, deck: str, cards: Sequence[Any]) -> int:

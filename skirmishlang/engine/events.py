@@ -146,7 +146,14 @@ class Said(Event):
 
 @event
 class Triggered(Event):
+    """A house rule or a named trigger takes over, up to the matching `Resolved`."""
+
     label: str
+
+
+@event
+class Resolved(Event):
+    pass
 
 
 @event

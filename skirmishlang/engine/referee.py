@@ -40,6 +40,7 @@ class Referee:
         self.checked_at = 0
         self.turn_reads = 0  # a phase that adds none goes the same way in any turn
         self.since: list[Event] | None = None  # the events of this phase, if they are being kept
+        self.among: tuple[Any, ...] = ()  # what the latest roll-off or pick is between
         self.time_up = False
         self.depth = 0
         self.too_big = 10**limits.digits

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.pieces import Model, Status, Unit
 from skirmishlang.board.regions import Region
-from skirmishlang.interpreter.closures import Frame, steps_in
+from skirmishlang.interpreter.closures import Frame, Run, constant, steps_in
 from skirmishlang.interpreter.expressions import present
 from skirmishlang.program import code
 from skirmishlang.program import types as t
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 Options = tuple[Any, ...] | Region
+_ALL_OF = {t.UNIT: "figure_units", t.TERRAIN: "terrain", t.SIDE: "sides"}
 _GONE = (Status.REMOVED, Status.LEFT, Status.ABSENT)
 
 
@@ -44,31 +45,53 @@ class Action:
         self.routine, self.name, self.parameters = routine, routine.name, routine.parameters
         self._compiler, self._battle = compiler, compiler.battle
         self._slots = routine.slots
-        self._domains = [each.domain and present(compiler, each.domain) for each in self.parameters]
+        self.domains = [self._domain(each) for each in self.parameters]
+        self._is_one_move = [each.type for each in self.parameters[1:]] == [t.PLACE]
         self._guard = compiler.block(routine.guard)
         if any(isinstance(each, code.Allowed) for each in code.walk(routine.guard)):
             self._guard = compiler.counted(routine, self._guard, 1)
-        self._cost = steps_in(routine.guard)
+        self.cost = steps_in(routine.guard)
 
     def frame(self, arguments: Sequence[Any]) -> Frame:
         return [*arguments, *[None] * (self._slots - len(arguments))]
 
     def options(self, earlier: Sequence[Any]) -> Options:
         """What the next argument can be, before the `require` lines have their say."""
-        if domain := self._domains[len(earlier)]:
-            found: Options = domain(self.frame(earlier))
-            return found
-        kind, board = self.parameters[len(earlier)].type, self._battle.board
-        if kind is t.UNIT:
-            return board.figure_units
+        found: Options = self.domains[len(earlier)](self.frame(earlier))
+        return found
+
+    def _domain(self, parameter: code.Parameter) -> Run:
+        battle, kind = self._battle, parameter.type
+        if parameter.domain:
+            return present(self._compiler, parameter.domain)
         if kind is t.MODEL:
-            return board.figures + board.markers
-        if kind is t.TERRAIN:
-            return board.terrain
-        return board.sides if kind is t.SIDE else kind.words or (True, False)
+            return lambda frame: battle.board.figures + battle.board.markers
+        if kind in _ALL_OF:
+            return lambda frame: getattr(battle.board, _ALL_OF[kind])
+        return constant(kind.words or (True, False))
+
+    def requirements(self) -> tuple[code.Block, code.Block]:
+        """The leading ones that concern only the actor, and the rest."""
+        guard, split = self.routine.guard, 0
+        others = range(1, len(self.parameters))
+        for line in guard:
+            if any(isinstance(n, code.Local) and n.slot in others for n in code.walk(line)):
+                break
+            split += 1
+        # The rest may be run many times, so it must not change what the first part works out.
+        kept, changed = (
+            {each.slot for each in code.walk(part) if isinstance(each, code.Let)}
+            for part in (guard[:split], guard[split:])
+        )
+        split = 0 if kept & changed else split
+        return guard[:split], guard[split:]
+
+    def goes_nowhere(self, frame: Frame) -> bool:
+        """Whether it is a move of no length, which is better left out of the story."""
+        return self._is_one_move and frame[1].region.is_move and not any(frame[1].lengths)
 
     def refusal(self, frame: Frame) -> Refusal | None:
-        self._battle.board.work += self._cost
+        self._battle.board.work += self.cost
         failed = self._guard(frame)
         if failed is None:
             return None

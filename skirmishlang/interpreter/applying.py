@@ -1,85 +1,109 @@
-"""Closures that call built-ins. These are the hottest in the interpreter."""
+"""Closures that call built-ins. These are the hottest of all, so each common shape has its own."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.diagnostics import Fault
-from skirmishlang.interpreter.closures import Frame, Run, nothing_there, spend
+from skirmishlang.interpreter.closures import Frame, Run, constant, nothing_there, spend
 from skirmishlang.program import code
 
 if TYPE_CHECKING:
     from skirmishlang.interpreter.battle import Battle
+    from skirmishlang.interpreter.compiler import Compiler
 
 _SHORT_LIST = 32
 
 
 def bound(battle: Battle, builtin: code.Builtin) -> Callable[..., Any]:
-    return partial(builtin.run, battle) if builtin.takes_referee else builtin.run
+    return MethodType(builtin.run, battle) if builtin.takes_referee else builtin.run
 
 
-def application(battle: Battle, node: code.Apply, arguments: list[Run]) -> Run:
-    builtin, span = node.builtin, node.span
-    function = bound(battle, builtin)
-    for position, argument in enumerate(node.arguments):
-        if argument.type.item and builtin.name != "count":
-            arguments[position] = _weighed(battle, arguments[position], argument)
-    strict = not builtin.takes_none
+def application(compiler: Compiler, node: code.Apply) -> Run:
+    battle, builtin, span = compiler.battle, node.builtin, node.span
+    function, strict = bound(battle, builtin), not builtin.takes_none
+    nodes = [compiler.simplified(each) for each in node.arguments]
+    runs = [compiler.expression(each) for each in nodes]
+    if builtin.name == "$not":
+        return _negation(runs[0])
+    if builtin.name != "count":
+        runs = [_weighed(battle, run, each) for run, each in zip(runs, nodes, strict=True)]
+    # An argument that is only a name is read here, which saves a call.
+    slots = [n.slot if isinstance(n, code.Local) and not n.type.item else -1 for n in nodes]
+    first, second, third = [*runs, *[constant(None)] * 3][:3]
+    i, j, k = [*slots, -1, -1, -1][:3]
+    # What acts or searches the board can be slow, and the events of an act name this line.
+    watched = builtin.effect == "acts" or builtin.run.__module__.endswith(("moving", "spatial"))
 
-    def general(frame: Frame) -> Any:
-        values = [argument(frame) for argument in arguments]
-        if strict:
-            for position, value in enumerate(values):
-                if value is None:
-                    raise nothing_there(node.arguments[position])
+    def check(*values: Any) -> None:
+        for value, argument in zip(values, node.arguments, strict=True):
+            if value is None and strict:
+                raise nothing_there(argument)
+
+    def of_one(frame: Frame) -> Any:
+        a = first(frame) if i < 0 else frame[i]
+        if a is None:
+            check(a)
+        try:
+            if watched:
+                battle.at = span
+                if battle.board.work > battle.allowance:
+                    battle.spend(0)
+            return function(a)
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_two(frame: Frame) -> Any:
+        a = first(frame) if i < 0 else frame[i]
+        b = second(frame) if j < 0 else frame[j]
+        if a is None or b is None:
+            check(a, b)
+        try:
+            if watched:
+                battle.at = span
+                if battle.board.work > battle.allowance:
+                    battle.spend(0)
+            return function(a, b)
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_three(frame: Frame) -> Any:
+        a = first(frame) if i < 0 else frame[i]
+        b = second(frame) if j < 0 else frame[j]
+        c = third(frame) if k < 0 else frame[k]
+        if a is None or b is None or c is None:
+            check(a, b, c)
+        try:
+            battle.at = span
+            if battle.board.work > battle.allowance:
+                battle.spend(0)
+            return function(a, b, c)
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_any_number(frame: Frame) -> Any:
+        values = [run(frame) for run in runs]
+        check(*values)
         battle.at = span
         try:
             return function(*values)
         except Fault as fault:
             raise fault.at(span) from None
-        finally:
-            if battle.board.work > battle.allowance:
-                spend(battle, 0, span)
 
-    searches = builtin.run.__module__.endswith(("moving", "spatial"))
-    if builtin.effect == "acts" or not 1 <= len(arguments) <= 2:
-        return general
-    if len(arguments) == 1:
-        (only,) = arguments
+    return {1: of_one, 2: of_two, 3: of_three}.get(len(runs), of_any_number)
 
-        def unary(frame: Frame) -> Any:
-            a = only(frame)
-            if a is None and strict:
-                raise nothing_there(node.arguments[0])
-            try:
-                return function(a)
-            except Fault as fault:
-                raise fault.at(span) from None
 
-        return general if searches else unary
-    first, second = arguments
-
-    def binary(frame: Frame) -> Any:
-        a, b = first(frame), second(frame)
-        if (a is None or b is None) and strict:
-            raise nothing_there(node.arguments[a is not None])
-        try:
-            if battle.board.work > battle.allowance:
-                battle.spend(0)
-            return function(a, b)
-        except Fault as fault:
-            raise fault.at(span) from None
-
-    return binary
+def _negation(test: Run) -> Run:
+    return lambda frame: not test(frame)
 
 
 def _weighed(battle: Battle, argument: Run, node: code.Expression) -> Run:
     """Going through a long list counts against the limits."""
-    if isinstance(node, code.Apply) and "." in node.builtin.name:
-        return argument  # a side's or unit's own list, which the board searches by its index
-    nested = bool(node.type.item and node.type.item.item)
+    if not node.type.item or (isinstance(node, code.Apply) and "." in node.builtin.name):
+        return argument  # a side's or unit's own list is searched by the board's index
+    nested = bool(node.type.item.item)
 
     def weighed(frame: Frame) -> Any:
         items = argument(frame)

@@ -69,7 +69,10 @@ class Battle(Referee):
         self.verdicts: expectations.Verdicts = {}
         self.checks_expectations = True
         self.random_squads: list[tuple[whole.Formula, list[Model]]] = []
-        self.offer, self.ask = partial(deciding.offer, self), partial(deciding.ask, self)
+        self.offering, self.asking = (
+            partial(deciding.offering, self),
+            partial(deciding.asking, self),
+        )
         self.compel = partial(deciding.compel, self)
         self.hidden_slot, self.hides = program.core_fields["hidden"].slot, False
         self.compiler = Compiler(self, folds=False)

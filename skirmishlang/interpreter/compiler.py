@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from skirmishlang.diagnostics import Fault, SkirmishError, Span
-from skirmishlang.engine.events import Modified, Triggered
+from skirmishlang.engine.events import Modified, Resolved, Triggered
 from skirmishlang.interpreter import expressions, statements
 from skirmishlang.interpreter.actions import Action
 from skirmishlang.interpreter.applying import bound
 from skirmishlang.interpreter.closures import CANCELLED, Frame, Run, constant, spend, steps_in
+from skirmishlang.interpreter.simplifying import Simplifier, formula_of, substituted
 from skirmishlang.layers.shelves import SHIPPED
 from skirmishlang.program import code
+from skirmishlang.program import types as t
 
 if TYPE_CHECKING:
     from skirmishlang.interpreter.battle import Battle
 
 _SMALL = 4  # steps; a formula this small that calls nothing needs no book-keeping
-_FOLDABLE = (code.Constant, code.Named, code.ListOf, code.Conditional)
 
 
 class Compiler:
@@ -30,11 +31,14 @@ class Compiler:
         self._routines: dict[code.Routine, Run] = {}
         self._actions: dict[code.Routine, Action] = {}
         self._expressions: dict[code.Expression, Run] = {}
-        self._fixed: dict[code.Code, bool] = {}
+        self._simplified: dict[code.Expression, code.Expression] = {}
+        simplifier = Simplifier()
+        self.is_fixed, self._is_small = simplifier.is_fixed, simplifier.is_small
 
     def expression(self, node: code.Expression) -> Run:
+        node = self.simplified(node)
         if node not in self._expressions:
-            self._expressions[node] = expressions.expression(self, node)
+            self._expressions[node] = expressions.closure(self, node)
         return self._expressions[node]
 
     def block(self, body: Sequence[code.Code]) -> Run:
@@ -48,23 +52,37 @@ class Compiler:
     def call(self, routine: code.Routine, *arguments: Any) -> Any:
         return self.routine(routine)([*arguments, *padding(routine)])
 
-    def is_fixed(self, node: code.Expression) -> bool:
-        """Whether its value is the same all through the battle, and nothing is told of it."""
-        if node not in self._fixed:
-            self._fixed[node] = False
-            parts: Sequence[code.Expression | None]
-            if isinstance(node, code.Invoke):
-                body = node.routine.body
-                plain = not (node.arguments or node.routine.modifiers) and len(body) == 1
-                parts = [body[0].value] if plain and isinstance(body[0], code.Give) else [None]
-            elif isinstance(node, code.Apply):
-                parts = list(node.arguments) if node.builtin.effect == "none" else [None]
-            elif isinstance(node, code.Conditional):
-                parts = [node.condition, node.then, node.otherwise]
-            else:
-                parts = list(getattr(node, "items", ())) if isinstance(node, _FOLDABLE) else [None]
-            self._fixed[node] = all(part and self.is_fixed(part) for part in parts)
-        return self._fixed[node]
+    def simplified(self, node: code.Expression) -> code.Expression:
+        """The same expression, or one that gives the same with less work."""
+        if node not in self._simplified:
+            self._simplified[node] = node
+            if self.folds and (simpler := self._simpler(node)):
+                self._simplified[node] = self.simplified(simpler)
+        return self._simplified[node]
+
+    def _simpler(self, node: code.Expression) -> code.Expression | None:
+        if self.is_fixed(node) and not isinstance(node, code.Constant):
+            try:
+                return code.Constant(node.span, node.type, expressions.closure(self, node)([]))
+            except SkirmishError:
+                return None  # it is a mistake only if the battle ever gets here
+        if isinstance(node, code.Conditional):
+            test = self.simplified(node.condition)
+            if isinstance(test, code.Constant):
+                return node.then if test.value else node.otherwise
+        is_call = isinstance(node, code.Invoke) and not _calls_shipped_rules(node)
+        if is_call and isinstance(node, code.Invoke) and self._is_small(node.routine):
+            formula = self.simplified(formula_of(node.routine) or node)
+            arguments = [self.simplified(each) for each in node.arguments]
+            worked_out = [
+                slot
+                for slot, a in enumerate(arguments)
+                if not isinstance(a, code.Local | code.Constant)
+            ]
+            if not worked_out or (isinstance(formula, code.Local) and worked_out == [formula.slot]):
+                inlined: code.Expression = substituted(formula, arguments)
+                return inlined
+        return None
 
     def routine(self, routine: code.Routine) -> Run:
         """What runs a routine on a fresh frame, and gives its value."""
@@ -78,6 +96,15 @@ class Compiler:
         if routine.removed:
             return constant(None)
         body = routine.body
+        everything = (
+            body,
+            *((each.condition, each.amount) for each in routine.modifiers),
+            *((each.condition, each.body) for each in (*routine.before, *routine.after)),
+        )
+        cost = steps_in(everything)
+        is_amended = routine.label or routine.modifiers or routine.before or routine.after
+        if routine.gives == t.VOID and not is_amended:
+            return self._procedure(routine, cost)
         if len(body) == 1 and isinstance(body[0], code.Give) and body[0].value:
             run = self.expression(body[0].value)
         else:
@@ -87,23 +114,37 @@ class Compiler:
                 leaving = lines(frame)
                 return leaving and leaving[0]
 
+        run = self._credited(run, routine.label, body[0].span if body else routine.span)
         if routine.modifiers:
             run = self._with_modifiers(routine, run)
         if routine.before or routine.after:
             run = self._with_triggers(routine, run)
-        everything = (
-            body,
-            *((each.condition, each.amount) for each in routine.modifiers),
-            *((each.condition, each.body) for each in (*routine.before, *routine.after)),
-        )
         calls = any(
-            isinstance(each, code.Invoke | code.Allowed) and not self.is_fixed(each)
+            isinstance(each, code.Allowed)
+            or (isinstance(each, code.Invoke) and not self._is_small(each.routine))
             for each in code.walk(everything)
         )
-        cost = steps_in(everything)
         if cost <= _SMALL and not (calls or routine.acts):
             return run
         return self.counted(routine, run, cost)
+
+    def _procedure(self, routine: code.Routine, cost: int) -> Run:
+        """`counted` and a block in one, since most of a battle is spent in these."""
+        battle, deepest = self.battle, self.battle.limits.call_depth
+        lines = statements.lines(self, routine.body)
+
+        def run(frame: Frame) -> None:
+            board, depth = battle.board, battle.depth
+            board.work += cost
+            if board.work > battle.allowance or depth >= deepest:
+                raise self._too_much(routine)
+            battle.depth = depth + 1
+            for line in lines:
+                if line(frame) is not None:
+                    break
+            battle.depth = depth
+
+        return run
 
     def counted(self, routine: code.Routine, run: Run, cost: int) -> Run:
         battle, deepest = self.battle, self.battle.limits.call_depth
@@ -111,10 +152,8 @@ class Compiler:
         def within_limits(frame: Frame) -> Any:
             board = battle.board
             board.work += cost
-            if board.work > battle.allowance:
-                spend(battle, 0, routine.span)
-            if battle.depth >= deepest:
-                raise self._too_deep(routine)
+            if board.work > battle.allowance or battle.depth >= deepest:
+                raise self._too_much(routine)
             battle.depth += 1
             value = run(frame)
             battle.depth -= 1
@@ -122,7 +161,8 @@ class Compiler:
 
         return within_limits
 
-    def _too_deep(self, routine: code.Routine) -> SkirmishError:
+    def _too_much(self, routine: code.Routine) -> SkirmishError:
+        spend(self.battle, 0, routine.span)
         triggers = (*routine.before, *routine.after)
         what = f"{routine.name} sets itself off again and again"
         advice = "Give the rule or trigger a condition that makes it stop."
@@ -175,18 +215,27 @@ class Compiler:
         return triggered
 
     def _trigger(self, trigger: code.Trigger) -> Run:
-        battle, body = self.battle, self.block(trigger.body)
-        applies = self.expression(trigger.condition) if trigger.condition else constant(True)
+        body = self._credited(self.block(trigger.body), trigger.label, trigger.span)
+        if trigger.condition is None:
+            return body
+        applies = self.expression(trigger.condition)
+        return lambda frame: body(frame) if applies(frame) else None
 
-        def fire(frame: Frame) -> Any:
-            if not applies(frame):
-                return None
-            if battle.telling and trigger.label:
-                battle.at = trigger.span
-                battle.emit(Triggered(trigger.label))
-            return body(frame)
+    def _credited(self, run: Run, label: str, span: Span) -> Run:
+        """Lets the story say whose rule this is."""
+        battle = self.battle
 
-        return fire
+        def credited(frame: Frame) -> Any:
+            if not battle.telling:
+                return run(frame)
+            battle.at = span
+            battle.emit(Triggered(label))
+            value = run(frame)
+            battle.at = span
+            battle.emit(Resolved())
+            return value
+
+        return credited if label else run
 
     def invocation(self, node: code.Invoke) -> Run:
         routine, pad = node.routine, padding(node.routine)
@@ -199,8 +248,7 @@ class Compiler:
                 return battle.compel(routine, [each(frame) for each in arguments], node.span)
         else:
             call = _caller(self.routine(routine), arguments, pad)
-        ours = routine.span.source.name.startswith(SHIPPED)
-        return _blamed(call, node.span) if ours and not _is_shipped(node.span) else call
+        return _blamed(call, node.span) if _calls_shipped_rules(node) else call
 
 
 def padding(routine: code.Routine) -> list[None]:
@@ -214,11 +262,18 @@ def _caller(run: Run, arguments: list[Run], pad: list[None]) -> Run:
     if len(arguments) == 2:
         first, second = arguments
         return lambda frame: run([first(frame), second(frame), *pad])
+    if len(arguments) == 3:
+        first, second, third = arguments
+        return lambda frame: run([first(frame), second(frame), third(frame), *pad])
     return lambda frame: run([each(frame) for each in arguments] + pad)
 
 
 def _is_shipped(span: Span) -> bool:
     return span.source.name.startswith(SHIPPED)
+
+
+def _calls_shipped_rules(node: code.Invoke) -> bool:
+    return _is_shipped(node.routine.span) and not _is_shipped(node.span)
 
 
 def _blamed(call: Run, span: Span) -> Callable[[Frame], Any]:

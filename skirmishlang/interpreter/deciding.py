@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.pieces import Model, Side, Status, Unit
@@ -11,9 +11,10 @@ from skirmishlang.diagnostics import Fault, Span, error
 from skirmishlang.engine.events import Acted, Chose, Finished, Passed
 from skirmishlang.engine.state import plain, side_of
 from skirmishlang.interpreter.actions import Action, Options, Refusal, is_gone
-from skirmishlang.interpreter.closures import Frame, spend
-from skirmishlang.interpreter.questions import Act, Choice, Offer
+from skirmishlang.interpreter.closures import Frame, Run, spend
+from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.interpreter.script import Running
+from skirmishlang.interpreter.tactics import Tactician, Way
 from skirmishlang.program import code
 
 if TYPE_CHECKING:
@@ -24,38 +25,117 @@ BY_RULES = "rules"
 _STEPS_FOR_A_QUESTION = 30
 
 
-def offer(battle: Battle, node: code.Offer, actors: Sequence[Any]) -> bool:
-    """Whether anyone took it up."""
-    actions = [battle.compiler.action(each) for each in node.actions]
-    by_side: dict[Side | None, dict[Any, None]] = {}
-    for actor in actors if actions else ():
+def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
+    """The closure of an `offer` or a `demand`. It gives whether anyone took it up."""
+    actions: list[Action] = []  # made when first needed, since an action may offer itself
+    plans: dict[Player | None, list[Way] | None] = {}
+    is_plain = node.each and not node.compulsory
+
+    def ways_of(player: Player | None) -> list[Way] | None:
+        if not (is_plain and isinstance(player, Tactician) and player.goes_in_order(actions)):
+            return None
+        return [way for action in actions for way in player.ways(action)]
+
+    def offer(frame: Frame) -> bool:
+        if not actions:
+            actions.extend(map(battle.compiler.action, node.actions))
+        taken = False
+        for side, actors, standing in _by_side(node, actors_of(frame)) if actions else ():
+            if taken:
+                actors = [actor for actor in actors if not is_gone(actor)]
+                standing = set(filter(_is_on_board, actors))
+            player = battle.players[side.index]
+            if player not in plans and isinstance(player, Tactician):
+                plans[player] = ways_of(player)
+            ways = None if battle.telling or battle.script or battle.hides else plans.get(player)
+            if ways is not None:
+                taken |= _in_one_pass(battle, node, ways, actors, standing)
+            elif _one_by_one(
+                Offer(battle, side, actions, actors, node.compulsory, node.span),
+                node.each,
+                standing,
+            ):
+                if not node.each:
+                    return True
+                taken = True
+        return taken
+
+    return offer
+
+
+def _by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Sequence[Any], Any]]:
+    """Each side's actors, and those of them that are on the board."""
+    side = getattr(actors[0], "side", None) if actors else None
+    if side and (actors is side.units or actors is side.models):
+        return ((side, actors, actors),)
+    by_side: dict[Side, dict[Any, None]] = {}
+    for actor in actors:
         if not is_gone(actor):
-            by_side.setdefault(side_of(actor), {})[actor] = None
-    taken = False
-    for side, own in by_side.items():
-        if side is None:
-            message = f"{next(iter(own)).name} belongs to no side, so nobody can act for it"
-            raise error("no-side", message, node.span)
-        waiting, resume_at = [actor for actor in own if not (taken and is_gone(actor))], 0
-        standing = {actor for actor in waiting if _is_on_board(actor)}
-        while waiting:
-            changes = battle.changes
-            actor = _take_one(
-                Offer(battle, side, actions, waiting, node.compulsory, node.span, resume_at)
-            )
-            if actor is None:
-                break
-            if not node.each:
-                return True
-            taken, resume_at = True, waiting.index(actor)
-            done, to_come = waiting[:resume_at], waiting[resume_at + 1 :]
-            if battle.changes != changes:
-                done, to_come = (
-                    [each for each in part if each not in standing or _is_on_board(each)]
-                    for part in (done, to_come)
-                )
-            waiting, resume_at = done + to_come, len(done)
+            if (side := side_of(actor)) is None:
+                message = f"{actor.name} belongs to no side, so nobody can act for it"
+                raise error("no-side", message, node.span)
+            by_side.setdefault(side, {})[actor] = None
+    return [(side, list(own), set(filter(_is_on_board, own))) for side, own in by_side.items()]
+
+
+def _one_by_one(offer: Offer, each: bool, standing: Container[Any]) -> bool:
+    """Ask again after each action. Whoever has left the board meanwhile is not asked about."""
+    battle, to_act, taken = offer.battle, list(offer.actors), False
+    changes = battle.changes
+    while offer.actors and (actor := _take_one(offer)) is not None:
+        if not each:
+            return True
+        taken, position = True, to_act.index(actor)
+        del to_act[position]
+        done, to_come = to_act[:position], to_act[position:]
+        if battle.changes != changes:
+            done, to_come = _still_there(done, standing), _still_there(to_come, standing)
+        offer = Offer(
+            battle,
+            offer.side,
+            offer.actions,
+            done + to_come,
+            offer.compulsory,
+            offer.span,
+            len(done),
+        )
     return taken
+
+
+def _in_one_pass(
+    battle: Battle,
+    node: code.Offer,
+    ways: list[Way],
+    actors: Sequence[Any],
+    standing: Container[Any],
+) -> bool:
+    """What `_one_by_one` comes to for written tactics that nobody hears of, but far quicker."""
+    before, idle, taken = battle.changes, [], False
+    battle.board.work += _STEPS_FOR_A_QUESTION * len(actors)
+    for actor in actors:
+        changes, settled = battle.changes, None
+        if changes != before and not _is_on_board(actor) and actor in standing:
+            continue
+        for action, find, forbids, _ in ways:
+            if action is not settled and (frame := find((actor,))):  # type: ignore[arg-type]
+                if not (forbids or action.goes_nowhere(frame)):
+                    break
+                settled = action
+        else:
+            idle.append(actor)
+            continue
+        taken = True
+        battle.decisions += 1
+        _perform(battle, action, tuple(frame[: len(action.parameters)]), frame, "")
+        if battle.changes != changes and not battle.under_way:
+            battle.check_victory()
+    if idle and (battle.changes == before or _still_there(idle, standing)):
+        battle.decisions += 1  # the side passes
+    return taken
+
+
+def _still_there(actors: list[Any], standing: Container[Any]) -> list[Any]:
+    return [actor for actor in actors if _is_on_board(actor) or actor not in standing]
 
 
 def _is_on_board(actor: Any) -> bool:
@@ -149,7 +229,25 @@ def _perform(
         battle.emit(Finished())
 
 
-def ask(battle: Battle, node: code.Ask, side: Side, options: Options, context: Frame) -> Any:
+def asking(battle: Battle, node: code.Ask, side_of_it: Run, options_of: Run) -> Run:
+    """The closure of an `ask`."""
+
+    def ask(frame: Frame) -> Any:
+        side, options = side_of_it(frame), options_of(frame)
+        player = battle.players[side.index]
+        if type(player) is Tactician and not (battle.telling or battle.script or battle.hides):
+            answer = player.planned_answer(node, frame, options)
+            if answer is not None:  # one of the options, and there is nobody to tell
+                battle.board.work += _STEPS_FOR_A_QUESTION
+                battle.decisions += 1
+                battle.checked_place, battle.checked_at = answer, battle.moves
+                return answer
+        return _ask(battle, node, side, options, frame[: len(node.routine.parameters)])
+
+    return ask
+
+
+def _ask(battle: Battle, node: code.Ask, side: Side, options: Options, context: Frame) -> Any:
     choice = Choice(battle, side, node, options, context)
     spend(battle, _STEPS_FOR_A_QUESTION, node.span)
     telling, battle.telling = battle.telling, False

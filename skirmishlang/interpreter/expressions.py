@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.diagnostics import SkirmishError, error
+from skirmishlang.diagnostics import error
 from skirmishlang.engine.events import Changed, Drew
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import side_of
@@ -20,6 +19,7 @@ from skirmishlang.interpreter.closures import (
     spend,
     steps_in,
 )
+from skirmishlang.interpreter.simplifying import can_be_none
 from skirmishlang.library.arithmetic import ranked
 from skirmishlang.program import code
 from skirmishlang.program import types as t
@@ -30,17 +30,7 @@ if TYPE_CHECKING:
 _PIECES = {t.SIDE: "sides", t.UNIT: "units", t.TERRAIN: "terrain"}
 
 
-def expression(compiler: Compiler, node: code.Expression) -> Run:
-    run = _closure(compiler, node)
-    if compiler.folds and not isinstance(node, code.Constant) and compiler.is_fixed(node):
-        try:
-            return constant(run([]))
-        except SkirmishError:
-            pass  # it is a mistake only if the battle ever gets here
-    return run
-
-
-def _closure(compiler: Compiler, node: code.Expression) -> Run:
+def closure(compiler: Compiler, node: code.Expression) -> Run:
     battle = compiler.battle
     match node:
         case code.Constant():
@@ -56,17 +46,14 @@ def _closure(compiler: Compiler, node: code.Expression) -> Run:
             owner = holder(compiler, node.owner)
             return lambda frame: battle.starting(owner(frame), node.field)
         case code.Apply():
-            return application(battle, node, [compiler.expression(a) for a in node.arguments])
+            return application(compiler, node)
         case code.Invoke():
             return compiler.invocation(node)
         case code.Allowed():
             arguments = [compiler.expression(each) for each in node.arguments]
             return lambda frame: compiler.action(node.action).allows([a(frame) for a in arguments])
         case code.Conditional():
-            test, then, otherwise = map(
-                compiler.expression, (node.condition, node.then, node.otherwise)
-            )
-            return lambda frame: then(frame) if test(frame) else otherwise(frame)
+            return _conditional(compiler, node)
         case code.Effectful():
             body = compiler.block(node.body)
             return lambda frame: body(frame) and None
@@ -79,13 +66,20 @@ def _closure(compiler: Compiler, node: code.Expression) -> Run:
         case code.Draw():
             return _draw(compiler, node)
         case code.Ask():
-            side, options = present(compiler, node.side), present(compiler, node.options)
-            count = len(node.routine.parameters)
-            return lambda frame: battle.ask(node, side(frame), options(frame), frame[:count])
+            return battle.asking(
+                node, present(compiler, node.side), present(compiler, node.options)
+            )
         case code.Offer():
-            actors = present(compiler, node.actors)
-            return lambda frame: battle.offer(node, actors(frame))
+            return battle.offering(node, present(compiler, node.actors))
     return _broken
+
+
+def _conditional(compiler: Compiler, node: code.Conditional) -> Run:
+    test, then, otherwise = map(compiler.expression, (node.condition, node.then, node.otherwise))
+    if isinstance(node.otherwise, code.Constant):  # as in `a and b`
+        value = node.otherwise.value
+        return lambda frame: then(frame) if test(frame) else value
+    return lambda frame: then(frame) if test(frame) else otherwise(frame)
 
 
 def _broken(frame: Frame) -> Any:
@@ -99,6 +93,8 @@ def _named(pieces: tuple[Any, ...], index: int) -> Any:
 def present(compiler: Compiler, node: code.Expression) -> Run:
     """An expression whose value cannot be `none`."""
     run = compiler.expression(node)
+    if not can_be_none(compiler.simplified(node)):
+        return run
 
     def checked(frame: Frame) -> Any:
         value = run(frame)
@@ -184,28 +180,35 @@ def _query(compiler: Compiler, node: code.Query) -> Run:
     measure = node.measure and present(compiler, node.measure)
     cost = steps_in((node.condition, node.measure))
 
-    def passing(frame: Frame) -> Iterator[Any]:
-        candidates = items(frame)
-        battle.board.work += cost * len(candidates)
-        if battle.board.work > battle.allowance:
+    def passing(frame: Frame, take: Run | None = None, only_one: bool = False) -> list[Any]:
+        candidates, board, found = items(frame), battle.board, []
+        board.work += cost * len(candidates)
+        if board.work > battle.allowance:
             spend(battle, 0, span)
-        for frame[slot] in candidates:
+        for item in candidates:
+            frame[slot] = item
             if test is None or test(frame):
-                yield frame[slot]
+                found.append(take(frame) if take else item)
+                if only_one:
+                    break
+        return found
 
     if node.kind == "any":
-        return lambda frame: next(passing(frame), None) is not None
+        return lambda frame: bool(passing(frame, None, True))
     if measure is None:
         if node.kind == "the":
-            return lambda frame: next(passing(frame), None)
+            return lambda frame: next(iter(passing(frame, None, True)), None)
         return lambda frame: tuple(passing(frame))
     if node.kind == "each":
         if node.type.item and node.type.item.item:
-            return lambda f: _nested(compiler, node, tuple([measure(f) for _ in passing(f)]))
-        return lambda frame: tuple([measure(frame) for _ in passing(frame)])
+            return lambda frame: _nested(compiler, node, tuple(passing(frame, measure)))
+        return lambda frame: tuple(passing(frame, measure))
+
+    def with_score(frame: Frame) -> tuple[Any, Any]:
+        return ranked(measure(frame)), frame[slot]
 
     def in_order(frame: Frame) -> Any:
-        scored = [(ranked(measure(frame)), item) for item in passing(frame)]
+        scored = passing(frame, with_score)
         scored.sort(key=itemgetter(0), reverse=node.highest)
         if node.kind == "the":
             return scored[0][1] if scored else None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from attrs import define, field, frozen
 
+from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.pieces import Model, Side, Status, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.diagnostics import Span
@@ -60,6 +61,10 @@ class Offer:
             self._options[key] = action.options(earlier)
             battle.viewer = viewer
         return self._options[key]
+
+    def forget(self) -> None:
+        """The board has changed since the options were worked out."""
+        self._options.clear()
 
     def attempt(self, action: Action, given: Sequence[Any]) -> Act | Refusal:
         """Check an actor and all its arguments. A place may be given as points, or a `Toward`."""
@@ -138,6 +143,8 @@ def resolved(battle: Battle, options: Options, given: Any) -> Any:
             return option
     if isinstance(given, Toward):
         return Refusal("a direction is no answer here")
+    if isinstance(options, Anywhere):
+        return Refusal(f"{show(given, battle.state)} is not a position in the area allowed")
     absent = isinstance(given, Model) and given.status is not Status.ON_BOARD
     if absent or (isinstance(given, Unit) and not given.models):
         return Refusal(f"{given.name} is not on the board")

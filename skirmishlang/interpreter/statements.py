@@ -30,13 +30,17 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 
+def lines(compiler: Compiler, body: Sequence[code.Code]) -> list[Run]:
+    return [_statement(compiler, line) for line in body]
+
+
 def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:
-    lines = [_statement(compiler, line) for line in body]
-    if len(lines) <= 1:
-        return lines[0] if lines else constant(None)
+    runs = lines(compiler, body)
+    if len(runs) <= 1:
+        return runs[0] if runs else constant(None)
 
     def run(frame: Frame) -> Any:
-        for line in lines:
+        for line in runs:
             leaving = line(frame)
             if leaving is not None:
                 return leaving

@@ -114,7 +114,7 @@ def _shorter(referee: Referee, dice: Dice, less: float) -> Dice:
     return _longer(referee, dice, -less)
 
 
-@builtin("*(Number, Dice) -> Dice")
+@builtin("*(Number, Dice) -> Dice", "*(Number, Length_Dice) -> Length_Dice")
 def _more_dice(referee: Referee, times: Number, dice: Dice) -> Dice:
     count = whole(times, "the number of dice") * dice.count
     if count > referee.limits.dice:

@@ -111,6 +111,7 @@ def _roll_off(referee: Referee, rollers: tuple[Any, ...], die: Dice) -> tuple[An
         advice = "use one plain die, such as d6"
         raise Fault("bad-dice", f"a roll-off cannot be settled with {show(die)}", advice)
     _within_limit(referee, len(rollers))
+    referee.among = rollers
     rolls, order = referee.chance.roll_off(die.name, faces, len(rollers))
     referee.board.work += len(rolls)
     ranking = tuple([rollers[number] for number in order])
@@ -126,6 +127,7 @@ def _pick(referee: Referee, items: tuple[Any, ...]) -> Any:
     count = len(not_empty(items, "item to pick"))
     if count == 1:
         return items[0]
+    referee.among = items
     number = int(referee.chance.dice(f"d{count}", range(1, count + 1), 1, "each")[0])
     if referee.telling:
         referee.emit(Picked(number, items[number - 1]))
@@ -139,9 +141,13 @@ def _faces_meant(referee: Referee, dice: Dice, which: Any) -> tuple[Number, ...]
     return which if isinstance(which, tuple) else (which,)
 
 
+def _for_dice(name: str, second: str) -> list[str]:
+    return [f"{name}(dice: {kind}, {second}) -> {kind}" for kind in ("Dice", "Length_Dice")]
+
+
 def _for_faces(name: str) -> list[str]:
     kinds = ("Number", "Target", "List of Number")
-    return [f"{name}(dice: Dice, faces: {kind}) -> Dice" for kind in kinds]
+    return [form for kind in kinds for form in _for_dice(name, f"faces: {kind}")]
 
 
 @builtin(*_for_faces("rerolling"))
@@ -164,13 +170,13 @@ def _kept(how_many: Number) -> int:
     return whole(how_many, "the number of dice kept")
 
 
-@builtin("keep_highest(dice: Dice, how_many: Number) -> Dice")
+@builtin(*_for_dice("keep_highest", "how_many: Number"))
 def _best(dice: Dice, how_many: Number) -> Dice:
     """Dice of which only the highest few count."""
     return evolve(dice, keep=_kept(how_many))
 
 
-@builtin("keep_lowest(dice: Dice, how_many: Number) -> Dice")
+@builtin(*_for_dice("keep_lowest", "how_many: Number"))
 def _worst(dice: Dice, how_many: Number) -> Dice:
     """Dice of which only the lowest few count."""
     return evolve(dice, keep=-_kept(how_many))

@@ -116,6 +116,12 @@ def _spots(places: Region) -> tuple[Place, ...]:
     return places.spots()
 
 
+@builtin("has_room(places: Region) -> Truth", effect="reads")
+def _has_room(places: Region) -> bool:
+    """Whether there is any such place."""
+    return places.has_room()
+
+
 @builtin("place.length -> Length")
 def _length(place: Place) -> float:
     """How far the longest of its moves goes."""

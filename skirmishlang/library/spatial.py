@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from skirmishlang.board import measuring, sight
+from skirmishlang.board.anywhere import anywhere_in
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.referee import Referee
@@ -81,6 +82,12 @@ def _wholly_in(thing: Any, area: Shape) -> bool:
 def _terrain_at(referee: Referee, thing: Any) -> tuple[Terrain, ...]:
     """The terrain that it stands in."""
     return measuring.terrain_at(referee.board, thing)
+
+
+@builtin("anywhere_in(area: Shape) -> List of Point", effect="reads")
+def _anywhere_in(referee: Referee, area: Shape) -> tuple[Point, ...]:
+    """A choice of any point in an area, free or not. Bots try the models there, and a spread."""
+    return anywhere_in(referee.board, area)
 
 
 @builtin("line_of_sight(a: Location, b: Location) -> Truth", effect="reads")

@@ -106,6 +106,7 @@ class Routine:
     guard: Block = ()  # an action's `require` lines
     body: Block = ()
     told: Expression | None = None
+    label: str = ""  # the house rules that wrote its body, for the story
     wording: tuple[Routine, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
     before: tuple[Trigger, ...] = ()

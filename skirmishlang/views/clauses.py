@@ -9,8 +9,10 @@ from skirmishlang.board.pieces import Model, Status
 from skirmishlang.engine import events
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import State, owner_word
-from skirmishlang.names import counted, listed
+from skirmishlang.names import counted
+from skirmishlang.views.sentences import Clause
 
+NO_WOUNDS_LEFT = "is wounded (0 left)"
 _MOST_FACES = 40
 _LIFTINGS = {
     Status.REMOVED: ("falls", "fall"),
@@ -76,20 +78,23 @@ def modifier(event: events.Modified, state: State) -> str:
     return f"{spaced(event.value)} {amount} ({event.label})"
 
 
-def change(event: events.Changed, before: Any, state: State) -> str:
+def change(event: events.Changed, before: Any, state: State) -> Clause:
     owner, value = event.owner, event.value
     name = spaced(state.field_names[owner_word(owner)][event.slot])
     if owner is None:
-        return f"{name} is now {show(value, state)}"
-    if value is True or value is False:
-        return f"{owner.name}: {name if value else 'no longer ' + name}"
+        return Clause("result", f"{name} is now {show(value, state)}")
+    if type(value) is bool and " " not in name and not name.endswith("s"):
+        return _is(owner, name if value else f"no longer {name}")
     if name == "wounds" and type(before) is int and type(value) is int and 0 <= value < before:
-        return f"{owner.name} is wounded ({value} left)"
-    return f"{owner.name}: {name} now {show(value, state)}"
+        return _is(owner, f"wounded ({value} left)")
+    return Clause("result", f"{name} of {owner.name} now {show(value, state)}")
 
 
-def lifting(models: list[Model], status: Status) -> str:
-    verbs = _LIFTINGS[status]
-    if status is Status.REMOVED and all(model.is_marker for model in models):
-        verbs = "is removed", "are removed"
-    return f"{listed(model.name for model in models)} {verbs[len(models) > 1]}"
+def _is(subject: Any, how: str) -> Clause:
+    return Clause("result", f"is {how}", f"are {how}", [subject])
+
+
+def lifting(model: Model, status: Status) -> Clause:
+    if status is Status.REMOVED and model.is_marker:
+        return _is(model, "removed")
+    return Clause("result", *_LIFTINGS[status], [model])

@@ -5,63 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attrs import define, field
-
-from skirmishlang.board.pieces import Model, Side, Status
-from skirmishlang.diagnostics import Span
+from skirmishlang.board.pieces import Model, Status
 from skirmishlang.engine import events
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import Owner, State, owner_word
 from skirmishlang.formats.recording import Recording
 from skirmishlang.views import clauses
+from skirmishlang.views.sentences import Clause
+from skirmishlang.views.sentences import Line as Line
 
 Detail = Literal["short", "usual", "full"]
 _DEEPEST = 6
-
-
-@define
-class Line:
-    kind: Literal["turn", "phase", "deed", "end"]
-    lead: str  # a heading, or who did what
-    cause: Span
-    side: Side | None = None
-    depth: int = 0  # how many actions it interrupts
-    actor: Any = None
-    action: str = ""
-    parts: list[tuple[str, Any]] = field(factory=list)  # each with its role in the sentence
-    fallen: list[Model] = field(factory=list)
-    only_moves: bool = True
-    resumed: bool = False  # the rest of an action that was interrupted
-
-    @property
-    def text(self) -> str:
-        """`Hawk shoots at Mob: 7", in cover: needs 5+, rolls 6. Mob falls`."""
-        text, last = self.lead, "lead"
-        for role, words in self.parts:
-            if role == "lifted":
-                role, words = "result", clauses.lifting(words[1], words[0])
-            elif role == "moved":
-                role, words = "journey", words.text
-            if role == "journey" and last == "lead":
-                joint = " "
-            elif (last, role) == ("reason", "dice"):
-                joint = ", " if words.startswith("rolls") and "needs" in text[-20:] else ": "
-            elif last == "lead":
-                joint = ": "
-            elif role == "result":
-                joint = ". "
-            else:
-                joint = ", " if role == "journey" or last == "reason" else "; "
-            text, last = text + joint + words if text else words, role
-        return text
-
-
-@define
-class _Journey:
-    """The strides of a move, added up."""
-
-    lengths: dict[Model, float] = field(factory=dict)
-    text: str = ""
 
 
 class Narrator:
@@ -74,8 +28,12 @@ class Narrator:
         self._open: list[Line] = []  # the actions that are under way
         self._loose: Line | None = None  # what happens outside any action
         self._phase = ""
+        self._credits: list[str] = []  # of the house rules at work; emptied once told
 
     def tell(self, happening: events.Happening) -> list[Line]:
+        return [line if line.text else line.finished() for line in self._lines(happening)]
+
+    def _lines(self, happening: events.Happening) -> list[Line]:
         event, cause = happening
         match event:
             case events.TurnBegan():
@@ -91,11 +49,18 @@ class Narrator:
                 done, depth = self.flush(), min(len(self._open), _DEEPEST)
                 lead, actor = clauses.action(event, self.state), event.arguments[0]
                 self._open.append(Line("deed", lead, cause, event.side, depth, actor, event.action))
+                self._credit(self._open[-1])
                 return done
             case events.Finished():
                 done = self.flush()
                 del self._open[-1:]
                 return done
+            case events.Triggered():
+                self._credits.append(event.label)
+                return []
+            case events.Resolved():
+                del self._credits[-1:]
+                return []
         if self._open:
             self._add(self._open[-1], event)
         else:
@@ -113,53 +78,60 @@ class Narrator:
                 "deed", lead, line.cause, line.side, line.depth, line.actor, resumed=True
             )
             if not line.resumed:
-                return [line]
-        return [line] if line and line.parts else []
+                return [line.finished()]
+        return [line.finished()] if line and line.clauses else []
+
+    def _credit(self, line: Line) -> None:
+        for label in filter(None, self._credits):
+            line.add(Clause("note", f"[{label}]"))
+        self._credits = [""] * len(self._credits)
 
     def _add(self, line: Line, event: events.Event) -> None:
-        if isinstance(event, events.Moved):
-            self._moved(line, event)
-        elif isinstance(event, events.Lifted):
-            self._lifted(line, event)
-        elif (part := self._part(line, event)) and (part[0] != "note" or part not in line.parts):
-            line.parts.append(part)
+        if clause := self._clause(line, event):
+            self._credit(line)
+            line.add(clause)
             is_distance = isinstance(event, events.Rolled) and event.needs is None
-            line.only_moves &= part[0] == "journey" or is_distance
+            line.only_moves &= clause.role == "journey" or is_distance
 
-    def _part(self, line: Line, event: events.Event) -> tuple[str, str] | None:
+    def _clause(self, line: Line, event: events.Event) -> Clause | None:
         state = self.state
         match event:
             case events.Rolled():
-                return "dice", clauses.roll(event, state)
+                return Clause("dice", clauses.roll(event, state))
             case events.RolledOff():
-                return "dice", clauses.roll_off(event, state)
+                return Clause("dice", clauses.roll_off(event, state))
             case events.Picked():
-                return "dice", f"chance picks {show(event.item, state)}"
+                return Clause("dice", f"chance picks {show(event.item, state)}")
             case events.Drew():
-                return "dice", f"draws {show(event.card, state)}"
+                return Clause("dice", "draws", objects=[show(event.card, state)])
             case events.Said():
-                return "reason", event.text
+                return Clause("reason", event.text)
             case events.Modified():
-                return "note", clauses.modifier(event, state)
-            case events.Triggered():
-                return "note", f"[{event.label}]"
+                return Clause("note", clauses.modifier(event, state))
             case events.Changed():
                 return self._changed(event)
             case events.Corrected():
-                return "result", f"The umpire corrects: {event.text}"
+                return Clause("result", f"The umpire corrects: {event.text}")
             case events.Placed():
                 return self._placed(line, event)
+            case events.Moved() if event.models:
+                return self._moved(line, event)
+            case events.Lifted():
+                return self._lifted(line, event)
             case events.Loaded():
-                return "result", f"{event.carrier.name} now carries {event.model.name}"
+                return Clause("result", f"{event.carrier.name} now carries", objects=[event.model])
             case events.Faced():
-                return "result", f"{event.model.name} faces {round(event.degrees)}°"
+                way = f"{round(event.degrees) % 360}°"
+                if line.actor in (event.model, event.model.unit):
+                    return Clause("reason", f"now facing {way}")
+                return Clause("result", f"faces {way}", f"face {way}", [event.model])
             case events.Chose() if self.full:
-                return "reason", f"{event.side.name} picks {show(event.answer, state)}"
+                return Clause("reason", f"{event.side.name} picks {show(event.answer, state)}")
             case events.Passed() if self.full:
-                return "result", f"{event.side.name}: nothing more"
+                return Clause("result", f"{event.side.name}: nothing more")
         return None
 
-    def _changed(self, event: events.Changed) -> tuple[str, str] | None:
+    def _changed(self, event: events.Changed) -> Clause | None:
         before = self._known[event.owner][event.slot]
         self._known[event.owner] = (event.owner or self.state).fields
         is_quiet = (owner_word(event.owner), event.slot) in self.state.quiet
@@ -167,45 +139,42 @@ class Narrator:
         is_offstage = isinstance(event.owner, Model) and event.owner.status is not Status.ON_BOARD
         if (is_routine or is_offstage) and not self.full:
             return None
-        return "result", clauses.change(event, before, self.state)
+        return clauses.change(event, before, self.state)
 
-    def _placed(self, line: Line, event: events.Placed) -> tuple[str, str] | None:
+    def _placed(self, line: Line, event: events.Placed) -> Clause | None:
         model, where = event.model, show(event.point, self.state)
         if line.actor not in (model, model.unit):
-            return "result", f"{model.name} is set down at {where}"
-        is_first = not any(role == "journey" for role, _ in line.parts)
-        return ("journey", f"at {where}") if is_first else None
+            return Clause("result", f"{model.name} is set down at {where}")
+        is_first = not any(each.role == "journey" for each in line.clauses)
+        return Clause("journey", f"at {where}") if is_first else None
 
-    def _moved(self, line: Line, event: events.Moved) -> None:
-        if not line.parts or line.parts[-1][0] != "moved":
-            line.parts.append(("moved", _Journey()))
-        journey: _Journey = line.parts[-1][1]
+    def _moved(self, line: Line, event: events.Moved) -> Clause:
+        first, last = event.models[0], line.clauses[-1] if line.clauses else None
+        goes_on = last and last.lengths and next(iter(last.lengths)).unit is first.unit
+        journey = last if last and goes_on else Clause("journey", "")
         for model, length in zip(event.models, event.lengths, strict=True):
             journey.lengths[model] = journey.lengths.get(model, 0.0) + length
-        if not journey.lengths:
-            line.parts.pop()
-            return
         first = next(iter(journey.lengths))
-        journey.text = show(round(max(journey.lengths.values()), 1) + 0.0, self.state)
-        if self.full:
-            journey.text += f" to {show(first.position, self.state)}"
+        far = show(round(max(journey.lengths.values()), 1) + 0.0, self.state)
+        words = f"{far} to {show(first.position, self.state)}" if self.full else far
         if line.actor not in (first, first.unit):
             who = first.unit if len(journey.lengths) > 1 else first
-            journey.text = f"{who.name} moves {journey.text}"
-            line.only_moves = False
-        elif len(line.parts) > 1:
-            journey.text = f"goes {journey.text}"
+            journey.role, words = "result", f"{who.name} moves {words}"
+        elif line.clauses[:1] not in ([], [journey]) or any(self._credits):
+            words = f"goes {words}"
+        journey.words = words
+        if goes_on:
+            line.clauses.pop()
+        return journey
 
-    def _lifted(self, line: Line, event: events.Lifted) -> None:
-        model, line.only_moves = event.model, False
-        if line.parts[-1:] == [("result", f"{model.name} is wounded (0 left)")]:
-            line.parts.pop()
-        if line.parts and line.parts[-1][0] == "lifted" and line.parts[-1][1][0] is event.status:
-            line.parts[-1][1][1].append(model)
-        else:
-            line.parts.append(("lifted", (event.status, [model])))
+    def _lifted(self, line: Line, event: events.Lifted) -> Clause:
+        model, last = event.model, line.clauses[-1] if line.clauses else None
+        if last and last.words == clauses.NO_WOUNDS_LEFT and model in last.subjects:
+            last.subjects.remove(model)
+            del line.clauses[len(line.clauses) - (not last.subjects) :]
         if event.status in (Status.REMOVED, Status.RESERVE) and not model.is_marker:
             line.fallen.append(model)
+        return clauses.lifting(model, event.status)
 
 
 def story_of(recording: Recording, full: bool = False) -> Iterator[Line]:

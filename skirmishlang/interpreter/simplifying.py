@@ -1,0 +1,87 @@
+"""Finds the work that can be done once, before the battle, and not each time a line is run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from skirmishlang.program import code
+from skirmishlang.program import types as t
+from skirmishlang.syntax.ast import parts_of
+
+_MOST_INLINED = 30  # nodes, with those of the formulas that it uses in turn
+_NEVER_NONE = (t.NUMBER, t.LENGTH, t.TRUTH, t.REGION, t.TARGET)
+
+
+def formula_of(routine: code.Routine) -> code.Expression | None:
+    """Its one expression, if that is all that there is to it."""
+    is_plain = not (routine.modifiers or routine.acts or routine.removed)
+    if is_plain and len(routine.body) == 1 and isinstance(routine.body[0], code.Give):
+        return routine.body[0].value
+    return None
+
+
+def can_be_none(node: code.Expression) -> bool:
+    if isinstance(node, code.Apply):
+        return not (node.type.item or node.type in _NEVER_NONE)
+    if isinstance(node, code.Query):
+        return node.kind == "the"
+    if isinstance(node, code.Constant):
+        return node.value is None
+    return not isinstance(node, code.ListOf | code.Text | code.Ask)
+
+
+class Simplifier:
+    def __init__(self) -> None:
+        self._fixed: dict[code.Code, bool] = {}
+        self._sizes: dict[code.Routine, int] = {}
+
+    def is_fixed(self, node: code.Expression) -> bool:
+        """Whether its value is the same all through the battle, and nothing is told of it."""
+        if node not in self._fixed:
+            self._fixed[node] = False
+            parts: Sequence[code.Expression | None]
+            match node:
+                case code.Constant() | code.Named():
+                    parts = ()
+                case code.Invoke() if not node.arguments:
+                    parts = [formula_of(node.routine)]
+                case code.Apply() if node.builtin.effect == "none":
+                    parts = node.arguments
+                case code.Conditional():
+                    parts = [node.condition, node.then, node.otherwise]
+                case code.ListOf():
+                    parts = node.items
+                case _:
+                    parts = [None]
+            self._fixed[node] = all(part and self.is_fixed(part) for part in parts)
+        return self._fixed[node]
+
+    def is_small(self, routine: code.Routine) -> bool:
+        """Whether it is a short formula, with no names of its own, that never calls itself."""
+        return self._size(routine) <= _MOST_INLINED
+
+    def _size(self, routine: code.Routine) -> int:
+        if routine not in self._sizes:
+            self._sizes[routine] = _MOST_INLINED + 1
+            formula = formula_of(routine)
+            if formula and routine.slots == len(routine.parameters):
+                self._sizes[routine] = sum(map(self._weight, code.walk(formula)))
+        return self._sizes[routine]
+
+    def _weight(self, node: code.Code) -> int:
+        if isinstance(node, code.Invoke) and not self.is_fixed(node):
+            return self._size(node.routine)
+        return _MOST_INLINED if isinstance(node, code.Allowed) else 1
+
+
+def substituted(part: Any, arguments: Sequence[code.Expression]) -> Any:
+    """A formula with these arguments in the places of its parameters."""
+    if isinstance(part, code.Local):
+        return arguments[part.slot]
+    if type(part) is tuple:
+        return tuple(substituted(each, arguments) for each in part)
+    if not isinstance(part, code.Expression) or isinstance(part, code.Constant):
+        return part
+    remake: Any = type(part)
+    return remake(part.span, *(substituted(each, arguments) for each in parts_of(part)))
