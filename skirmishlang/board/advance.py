@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from math import sqrt
+from math import inf, sqrt
 from typing import TYPE_CHECKING
 
 from skirmishlang.board.bases import footprint, unit_box
-from skirmishlang.board.board import Board, Going, barrier_at
+from skirmishlang.board.board import OPEN_GOING, Board, Going, barrier_at
 from skirmishlang.board.going import cheapest
 from skirmishlang.board.pieces import Model, Unit
 from skirmishlang.board.places import Location, Place, Step
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _MOST_BASES = 120  # beyond this, an index beats looking at every base nearby
 _MOST_DETOURS = 4
 _SHY = GRAZE / 2.0  # stricter than the general check, which therefore accepts all that this does
+_NOWHERE = (inf, inf, 0.0)
 _new = tuple.__new__  # makes a Point in half the time
 
 
@@ -65,6 +66,7 @@ def advance(
     board.work += 3 * i + len(bases)
     allowance, each = region.allowance, region.each
     right, top = board.width - radius, board.depth - radius
+    widest = radius + board.widest_base
     order.sort()
     for to_go, i, ux, uy, goal in order:
         model = movers[i]
@@ -74,7 +76,7 @@ def advance(
         if allowance <= 0.0:
             continue
         going = board.going(model)
-        if (going.barred or going.costly) and _terrain_matters(model, going, goal):
+        if going is not OPEN_GOING and _terrain_matters(model, going, goal):
             return None
         cost = allowance if allowance < to_go else to_go
         if foes and _cuts(foes, x, y, ux, uy, cost):
@@ -83,26 +85,33 @@ def advance(
         py = y + uy * cost
         if not (radius <= px <= right and radius <= py <= top):
             return None
-        bases[i] = (x, y, 0.0)
-        for base in bases:
-            ox, oy, out = base
-            ox -= px
-            if -out < ox < out:
-                oy -= py
-                out -= _SHY
-                if ox * ox + oy * oy < out * out:
-                    ring = goal.x, goal.y, radius + goal.radius + gap
-                    step = may_slide and _slide(
-                        board, model, going, allowance, ring, base, bases, foes
-                    )
-                    if not step:
-                        return None
-                    px, py, cost, paths[i] = step
-                    break
+        bases[i] = _NOWHERE
+        if base := _covering(bases, px, py, widest):
+            ring = goal.x, goal.y, radius + goal.radius + gap
+            if not (
+                step := may_slide
+                and _slide(board, model, going, allowance, ring, base, bases, foes)
+            ):
+                return None
+            px, py, cost, paths[i] = step
         bases[i] = (px, py, girth)
         points[i] = _new(Point, (px, py))
         lengths[i] = cost
     return Place(region, movers, tuple(points), tuple(lengths), tuple(paths), starts)
+
+
+def _covering(bases: list[Ring], x: float, y: float, widest: float) -> Ring | None:
+    """The first base that a mover would overlap here."""
+    left = x - widest
+    right = x + widest
+    for ox, oy, out in bases:
+        if (
+            ox > left
+            and ox < right
+            and (ox - x) * (ox - x) + (oy - y) * (oy - y) < out * out - _SHY * 2 * out
+        ):
+            return ox, oy, out
+    return None
 
 
 def _gather(region: Region, unit: Unit, bases: list[Ring], foes: list[Ring]) -> bool:
@@ -213,16 +222,9 @@ def _slide(
             if step is not None:
                 return step
             continue
-        for base in bases:
-            ox, oy, out = base
-            ox -= px
-            if -out < ox < out:
-                oy -= py
-                out -= _SHY
-                if ox * ox + oy * oy < out * out:
-                    if base not in rings:
-                        fresh = base
-                    break
+        if base := _covering(bases, px, py, radius + board.widest_base):
+            if base not in rings:
+                fresh = base
         else:
             if not (radius <= px <= board.width - radius and radius <= py <= board.depth - radius):
                 return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from skirmishlang.board.crowd import SMALL_CROWD, Crowd
 from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
 from skirmishlang.geometry.blocks import GRAZE, Footprint, collision
 from skirmishlang.geometry.grid import Grid
-from skirmishlang.geometry.shapes import CONTACT, EPSILON, Polygon, boxes_meet, length
+from skirmishlang.geometry.shapes import CONTACT, EPSILON, XY, Polygon, boxes_meet, length
 
 _Piece = TypeVar("_Piece", bound=Model | Unit)
 _INDEX = attrgetter("index")
@@ -32,6 +32,9 @@ class Going:
 
     barred: tuple[Terrain, ...] = ()
     costly: tuple[tuple[Terrain, float], ...] = ()  # what each inch there counts as
+
+
+OPEN_GOING = Going()
 
 
 class Board:
@@ -71,6 +74,7 @@ class Board:
             unit.uniform = all(m.oblong is None and m.radius == unit.girth for m in unit.roster)
             if len({model.is_marker for model in unit.roster}) > 1:
                 self.units_are_pure = False
+        self.widest_base = max([unit.girth for unit in units], default=0.0)  # its radius
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -119,6 +123,22 @@ class Board:
                 passenger.x, passenger.y, passenger.unit.box = x, y, None
                 if passenger is not model:
                     aboard += self.cargo(passenger)
+
+    def march(
+        self, models: Sequence[Model], points: Sequence[XY], lengths: Sequence[float]
+    ) -> None:
+        """Shift several models, and add to how far each has travelled."""
+        is_plain = self._crowd is None and not self._cargo
+        self.surveyed = None
+        i = 0
+        for model in models:
+            if is_plain:
+                model.x, model.y = points[i]
+                model.unit.box = None
+            else:
+                self.shift(model, *points[i])
+            model.travelled += lengths[i]
+            i += 1  # noqa: SIM113 - quicker than zip or enumerate, for so few
 
     def lift(self, model: Model, status: Status) -> None:
         """Take a model off the board. It remembers where it stood."""
@@ -262,6 +282,5 @@ def _with(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
 
 
 def _without(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:
-    rest = list(pieces)
-    rest.remove(piece)
-    return tuple(rest)
+    at = pieces.index(piece)
+    return pieces[:at] + pieces[at + 1 :]

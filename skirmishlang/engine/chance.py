@@ -61,6 +61,9 @@ class Chance(ABC):
                 raise Fault("endless-tie", "this roll-off is a tie again and again")
             shown = list(zip(group, self.dice(die, faces, len(group), "each"), strict=True))
             rolls += shown
+            if len(group) == 2 and shown[0][1] != shown[1][1]:  # by far the commonest
+                ranking += group if shown[0][1] > shown[1][1] else group[::-1]
+                continue
             by_face: dict[Number, list[int]] = {}
             for roller, face in shown:
                 by_face.setdefault(face, []).append(roller)

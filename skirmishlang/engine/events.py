@@ -190,11 +190,7 @@ class Moved(Event):
     paths: tuple[tuple[Point, ...], ...]  # the corners on the way
 
     def apply(self, state: State) -> None:
-        shift = state.board.shift
-        for model, (x, y), length in zip(self.models, self.points, self.lengths, strict=True):
-            if length or x != model.x or y != model.y:
-                shift(model, x, y)
-                model.travelled += length
+        state.board.march(self.models, self.points, self.lengths)
 
 
 @event

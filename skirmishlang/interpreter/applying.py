@@ -30,51 +30,62 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
         return _negation(runs[0])
     if builtin.name != "count":
         runs = [_weighed(battle, run, each) for run, each in zip(runs, nodes, strict=True)]
-    # An argument that is only a name is read here, which saves a call.
-    slots = [n.slot if isinstance(n, code.Local) and not n.type.item else -1 for n in nodes]
     first, second, third = [*runs, *[constant(None)] * 3][:3]
-    i, j, k = [*slots, -1, -1, -1][:3]
+    i = (
+        nodes[0].slot
+        if nodes and isinstance(nodes[0], code.Local) and not nodes[0].type.item
+        else -1
+    )
     # What acts or searches the board can be slow, and the events of an act name this line.
     watched = builtin.effect == "acts" or builtin.run.__module__.endswith(("moving", "spatial"))
 
-    def check(*values: Any) -> None:
+    def checked(*values: Any) -> tuple[Any, ...]:
         for value, argument in zip(values, node.arguments, strict=True):
             if value is None and strict:
                 raise nothing_there(argument)
+        return values
+
+    def of_a_name(frame: Frame) -> Any:
+        a = frame[i]
+        try:
+            return function(a) if a is not None else function(*checked(a))
+        except Fault as fault:
+            raise fault.at(span) from None
 
     def of_one(frame: Frame) -> Any:
-        a = first(frame) if i < 0 else frame[i]
-        if a is None:
-            check(a)
+        a = first(frame)
         try:
-            if watched:
-                battle.at = span
-                if battle.board.work > battle.allowance:
-                    battle.spend(0)
-            return function(a)
+            return function(a) if a is not None else function(*checked(a))
         except Fault as fault:
             raise fault.at(span) from None
 
     def of_two(frame: Frame) -> Any:
-        a = first(frame) if i < 0 else frame[i]
-        b = second(frame) if j < 0 else frame[j]
-        if a is None or b is None:
-            check(a, b)
+        a = first(frame)
+        b = second(frame)
         try:
-            if watched:
-                battle.at = span
-                if battle.board.work > battle.allowance:
-                    battle.spend(0)
+            return function(*checked(a, b)) if a is None or b is None else function(a, b)
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_two_watched(frame: Frame) -> Any:
+        a = first(frame)
+        b = second(frame)
+        if a is None or b is None:
+            checked(a, b)
+        try:
+            battle.at = span
+            if battle.board.work > battle.allowance:
+                battle.spend(0)
             return function(a, b)
         except Fault as fault:
             raise fault.at(span) from None
 
     def of_three(frame: Frame) -> Any:
-        a = first(frame) if i < 0 else frame[i]
-        b = second(frame) if j < 0 else frame[j]
-        c = third(frame) if k < 0 else frame[k]
+        a = first(frame)
+        b = second(frame)
+        c = third(frame)
         if a is None or b is None or c is None:
-            check(a, b, c)
+            checked(a, b, c)
         try:
             battle.at = span
             if battle.board.work > battle.allowance:
@@ -84,15 +95,19 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
             raise fault.at(span) from None
 
     def of_any_number(frame: Frame) -> Any:
-        values = [run(frame) for run in runs]
-        check(*values)
-        battle.at = span
+        values = checked(*[run(frame) for run in runs])
         try:
+            battle.at = span
+            battle.spend(0)
             return function(*values)
         except Fault as fault:
             raise fault.at(span) from None
 
-    return {1: of_one, 2: of_two, 3: of_three}.get(len(runs), of_any_number)
+    if len(runs) == 1 and not watched:
+        return of_one if i < 0 else of_a_name
+    if len(runs) == 2:
+        return of_two_watched if watched else of_two
+    return of_three if len(runs) == 3 else of_any_number
 
 
 def _negation(test: Run) -> Run:

@@ -91,6 +91,7 @@ class Battle(Referee):
         step = program.core_routines["step"]
         if (step.body or step.before or step.after) and not step.removed:
             self.on_step = partial(self.compiler.call, step)
+        self._first_phase = program.core_routines["start_of_setup"]
         self._victories = program.all_of("victory")
         self._expiring: dict[code.Routine, list[code.Field]] = {}
         for field in fields:
@@ -237,7 +238,7 @@ class Battle(Referee):
         loops = self._loops
         self._next += 1
         if isinstance(stage, whole.PlayPhase):
-            self._play(stage.phase, [loops[slot] for slot in stage.arguments])
+            self._play(stage.phase, list(map(loops.__getitem__, stage.arguments)))
             return True
         if kind == "end turn":
             self._next = target
@@ -275,10 +276,10 @@ class Battle(Referee):
             self.emit(PhaseBegan(phase.name, tuple(subjects)))
         if self.script:
             self.script.begin_phase(phase)
-        if phase is self.program.core_routines["start_of_setup"]:
+        if phase is self._first_phase:
             self._muster()
         self.compiler.call(phase, *subjects)
-        if phase.name not in ("end_of_turn", "end_of_setup"):
+        if phase in self._expiring and phase.name not in ("end_of_turn", "end_of_setup"):
             self._expire(phase)
         self.check_victory()
 

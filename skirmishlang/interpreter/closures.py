@@ -7,7 +7,8 @@ gives none to carry on, or a tuple to leave its routine.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from skirmishlang.diagnostics import Fault, SkirmishError, Span, error
 from skirmishlang.program import code
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Frame = list[Any]
 Run = Callable[[Frame], Any]
+_F = TypeVar("_F")
 STOPPED = (None,)
 CANCELLED = ("cancelled",)
 _NODES_IN_A_STEP = 6
@@ -41,6 +43,17 @@ def spend(battle: Battle, steps: int, span: Span) -> None:
         battle.spend(steps)
     except Fault as fault:
         raise fault.at(span) from None
+
+
+def tuned(closure: _F) -> _F:
+    """Give a closure its own copy of its code.
+
+    Python tunes each call in a piece of code to what it calls. Closures that share their code
+    call different things from the same place, and keep undoing that.
+    """
+    if isinstance(closure, FunctionType) and closure.__closure__:
+        closure.__code__ = closure.__code__.replace()
+    return closure
 
 
 def constant(value: Any) -> Run:

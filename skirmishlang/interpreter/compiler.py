@@ -12,7 +12,15 @@ from skirmishlang.engine.events import Modified, Resolved, Triggered
 from skirmishlang.interpreter import expressions, statements
 from skirmishlang.interpreter.actions import Action
 from skirmishlang.interpreter.applying import bound
-from skirmishlang.interpreter.closures import CANCELLED, Frame, Run, constant, spend, steps_in
+from skirmishlang.interpreter.closures import (
+    CANCELLED,
+    Frame,
+    Run,
+    constant,
+    spend,
+    steps_in,
+    tuned,
+)
 from skirmishlang.interpreter.simplifying import Simplifier, formula_of, substituted
 from skirmishlang.layers.shelves import SHIPPED
 from skirmishlang.program import code
@@ -29,6 +37,7 @@ class Compiler:
         self.battle = battle
         self.folds = folds  # work out at once what can never change
         self._routines: dict[code.Routine, Run] = {}
+        self._entries: dict[code.Routine, tuple[Run, list[None]]] = {}
         self._actions: dict[code.Routine, Action] = {}
         self._expressions: dict[code.Expression, Run] = {}
         self._simplified: dict[code.Expression, code.Expression] = {}
@@ -38,11 +47,11 @@ class Compiler:
     def expression(self, node: code.Expression) -> Run:
         node = self.simplified(node)
         if node not in self._expressions:
-            self._expressions[node] = expressions.closure(self, node)
+            self._expressions[node] = tuned(expressions.closure(self, node))
         return self._expressions[node]
 
     def block(self, body: Sequence[code.Code]) -> Run:
-        return statements.block(self, body)
+        return tuned(statements.block(self, body))
 
     def action(self, routine: code.Routine) -> Action:
         if routine not in self._actions:
@@ -50,7 +59,10 @@ class Compiler:
         return self._actions[routine]
 
     def call(self, routine: code.Routine, *arguments: Any) -> Any:
-        return self.routine(routine)([*arguments, *padding(routine)])
+        if routine not in self._entries:
+            self._entries[routine] = self.routine(routine), padding(routine)
+        run, pad = self._entries[routine]
+        return run([*arguments, *pad])
 
     def simplified(self, node: code.Expression) -> code.Expression:
         """The same expression, or one that gives the same with less work."""
@@ -89,7 +101,7 @@ class Compiler:
         if routine not in self._routines:
             made = self._routines  # a routine that calls itself finds the real closure later
             made[routine] = lambda frame: made[routine](frame)
-            made[routine] = self._build(routine)
+            made[routine] = tuned(self._build(routine))
         return self._routines[routine]
 
     def _build(self, routine: code.Routine) -> Run:

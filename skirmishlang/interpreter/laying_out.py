@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.board.board import Board, Going
+from skirmishlang.board.board import OPEN_GOING, Board, Going
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Terrain, Unit
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span
 from skirmishlang.engine.showing import show
@@ -320,6 +320,7 @@ class GoingByTheRules:
             if ground not in barred
         )
         going = Going(barred, tuple((g, float(cost)) for g, cost in costs if cost not in (1, None)))
+        going = OPEN_GOING if going == OPEN_GOING else going
         battle.telling, battle.viewer = saved
         if self._known is not None:
             self._known[model] = going

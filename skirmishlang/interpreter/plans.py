@@ -14,7 +14,7 @@ from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Action, Options, Refusal
-from skirmishlang.interpreter.closures import Frame, Run, spend, steps_in
+from skirmishlang.interpreter.closures import Frame, Run, spend, steps_in, tuned
 from skirmishlang.interpreter.questions import resolved
 from skirmishlang.library.arithmetic import ranked
 from skirmishlang.program import whole
@@ -50,7 +50,7 @@ def for_action(battle: Battle, plan: whole.Plan, action: Action, given: int) -> 
             return frame
         return frame[_BEST][1] if ranks and frame[_BEST] else None
 
-    return find
+    return tuned(find)
 
 
 def for_choice(battle: Battle, plan: whole.Plan, given: int) -> Callable[[Frame, Options], Any]:
@@ -70,7 +70,7 @@ def for_choice(battle: Battle, plan: whole.Plan, given: int) -> Callable[[Frame,
                 return candidate
         return frame[_BEST] and frame[_BEST][1][slot]
 
-    return find
+    return tuned(find)
 
 
 def _openly(battle: Battle, run: Run) -> Run:
@@ -93,7 +93,7 @@ def _each(slot: int, options: Run, candidates: Candidates, inner: Search) -> Sea
                 return True
         return False
 
-    return search
+    return tuned(search)
 
 
 def _judge(battle: Battle, plan: whole.Plan, refuses: Any, cost: int) -> Search:
@@ -127,7 +127,7 @@ def _judge(battle: Battle, plan: whole.Plan, refuses: Any, cost: int) -> Search:
             frame[_BEST] = found, frame.copy()
         return False
 
-    return judge
+    return tuned(judge)
 
 
 def _candidates(battle: Battle, plan: whole.Plan, slot: int) -> Candidates:
@@ -149,7 +149,7 @@ def _candidates(battle: Battle, plan: whole.Plan, slot: int) -> Candidates:
             return options if origin is None else by_distance(origin, options)
         return options  # type: ignore[no-any-return]
 
-    return candidates
+    return tuned(candidates)
 
 
 def _the_one(battle: Battle, chosen: Run) -> Candidates:
@@ -158,7 +158,7 @@ def _the_one(battle: Battle, chosen: Run) -> Candidates:
         answer = None if wanted is None else resolved(battle, options, wanted)
         return () if answer is None or isinstance(answer, Refusal) else (answer,)
 
-    return candidates
+    return tuned(candidates)
 
 
 def _heading(battle: Battle, heading: whole.Heading) -> Callable[[Frame, Region], Place | None]:
@@ -177,4 +177,4 @@ def _heading(battle: Battle, heading: whole.Heading) -> Callable[[Frame, Region]
             return None
         return region.away_from(target) if heading.away else region.toward(target, short)
 
-    return head
+    return tuned(head)

@@ -19,6 +19,7 @@ from skirmishlang.interpreter.closures import (
     constant,
     spend,
     steps_in,
+    tuned,
 )
 from skirmishlang.interpreter.expressions import holder, present
 from skirmishlang.library.registry import whole
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 
 def lines(compiler: Compiler, body: Sequence[code.Code]) -> list[Run]:
-    return [_statement(compiler, line) for line in body]
+    return [tuned(_statement(compiler, line)) for line in body]
 
 
 def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:

@@ -21,21 +21,24 @@ def faces_of(referee: Referee, dice: Dice) -> Faces:
     return referee.changed_faces.get(dice.name, dice.faces)
 
 
-def _within_limit(referee: Referee, count: int) -> None:
-    if count > referee.limits.dice:
-        raise referee.limits.exceeded("dice", f"this rolls {count:,} dice at once")
-    referee.board.work += count + 20
+def _too_many(referee: Referee, count: int) -> Fault:
+    return referee.limits.exceeded("dice", f"this rolls {count:,} dice at once")
 
 
 def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = None) -> list[Any]:
     """Roll some dice several times, and give each total."""
-    rolls = whole(times, "the number of dice")
-    _within_limit(referee, rolls * max(dice.count, 1))
-    faces = faces_of(referee, dice)
+    rolls = times if type(times) is int and times >= 0 else whole(times, "the number of dice")
+    count = rolls * (dice.count or 1)
+    if count > referee.limits.dice:
+        raise _too_many(referee, count)
+    referee.board.work += count + 20
+    faces = referee.changed_faces.get(dice.name, dice.faces)
+    results: list[Any]
     if dice.count == 1 and not (dice.reroll or dice.explode):
         reading: Reading = "each" if needs is None else needs - dice.bonus
-        thrown = referee.chance.dice(dice.name, faces, rolls, reading)
-        results: list[Any] = [tidy(face + dice.bonus) for face in thrown] if dice.bonus else thrown
+        results = thrown = referee.chance.dice(dice.name, faces, rolls, reading)
+        if dice.bonus:
+            results = [tidy(face + dice.bonus) for face in thrown]
     else:
         if dice.explode:
             _refuse_endless(dice, faces)
@@ -44,10 +47,14 @@ def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = N
             _total(referee, dice, faces, thrown) for _ in range(rolls)
         ]
     if dice.inches:
-        results = [float(total * dice.inches) for total in results]
+        results = list(map(float, results if dice.inches == 1 else _scaled(results, dice.inches)))
     if referee.telling and rolls:
         referee.emit(Rolled(show(dice), tuple(thrown), tuple(results), needs))
     return results
+
+
+def _scaled(totals: list[Number], by: Number) -> list[Number]:
+    return [total * by for total in totals]
 
 
 def _total(referee: Referee, dice: Dice, faces: Faces, thrown: list[Number]) -> Number:
@@ -99,22 +106,26 @@ def _rolls(referee: Referee, how_many: Number, dice: Dice) -> tuple[Number, ...]
 @builtin("successes(how_many: Number, dice: Dice, needed: Target) -> Number", effect="acts")
 def _successes(referee: Referee, how_many: Number, dice: Dice, needed: Target) -> int:
     """Roll a pool, and count the results that make the number."""
-    needs = needed.needs
-    return len([total for total in _throw(referee, dice, how_many, needs) if total >= needs])
+    needs, made = needed.needs, 0
+    for total in _throw(referee, dice, how_many, needs):
+        if total >= needs:
+            made += 1
+    return made
 
 
 @builtin("roll_off(rollers: List of T, die: Dice) -> List of T", effect="acts")
 def _roll_off(referee: Referee, rollers: tuple[Any, ...], die: Dice) -> tuple[Any, ...]:
     """Each rolls a die, and those who tie roll again. Gives them from highest to lowest."""
     faces = faces_of(referee, die)
-    if die.count != 1 or die.reroll or die.explode or all(face == faces[0] for face in faces):
+    if die.count != 1 or die.reroll or die.explode or faces.count(faces[0]) == len(faces):
         advice = "use one plain die, such as d6"
         raise Fault("bad-dice", f"a roll-off cannot be settled with {show(die)}", advice)
-    _within_limit(referee, len(rollers))
+    if len(rollers) > referee.limits.dice:
+        raise _too_many(referee, len(rollers))
     referee.among = rollers
     rolls, order = referee.chance.roll_off(die.name, faces, len(rollers))
     referee.board.work += len(rolls)
-    ranking = tuple([rollers[number] for number in order])
+    ranking = tuple(map(rollers.__getitem__, order))
     if referee.telling and rolls:
         who = tuple(rollers[number] for number, _ in rolls)
         referee.emit(RolledOff(die.name, who, tuple(face for _, face in rolls), ranking))

@@ -28,8 +28,9 @@ def _on_board(piece: Piece) -> None:
 @builtin("reach(piece: Piece, length: Length) -> Region", effect="reads")
 def _reach(referee: Referee, piece: Piece, length: float) -> Region:
     """The places to which a model or unit can move."""
-    _on_board(piece)
-    return regions.reach(referee.board, piece, max(length, 0.0))
+    if type(piece) is Model:
+        _on_board(piece)
+    return regions.reach(referee.board, piece, length)
 
 
 @builtin("reach(unit: Unit, lengths: List of Length) -> Region", effect="reads")

@@ -16,6 +16,7 @@ from skirmishlang.names import counted
 from skirmishlang.program.code import Effect
 from skirmishlang.values import Number, Word, tidy
 
+_ON_BOARD = Status.ON_BOARD
 _CAN_COME_ON = (Status.RESERVE, Status.WAITING)
 
 
@@ -107,9 +108,7 @@ _fact(
 )
 _fact("model.unit -> Unit", "Its unit.", lambda model: model.unit, "none")
 _fact("model.is_marker -> Truth", "Whether it is a marker.", lambda m: m.is_marker, "none")
-_fact(
-    "model.on_board -> Truth", "Whether it is on the board.", lambda m: m.status is Status.ON_BOARD
-)
+_fact("model.on_board -> Truth", "Whether it is on the board.", lambda m: m.status is _ON_BOARD)
 _fact(
     "model.in_reserve -> Truth", "Whether it is in reserve.", lambda m: m.status is Status.RESERVE
 )
