@@ -1,8 +1,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,16 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from attrs import asdict, evolve
+from attrs import evolve
 
 from skirmishlang.analysis.simulation.comparing import compare, most_even
 from skirmishlang.analysis.simulation.simulation import Case, Simulation
 from skirmishlang.analysis.simulation.spreading import carry_out
 from skirmishlang.cli.options import FILE, Layers, Playing, plays
 from skirmishlang.cli.reply import Reply, replying
+from skirmishlang.cli.retyping import run_command
 from skirmishlang.diagnostics import Diagnostic, SkirmishError, whole_file
 from skirmishlang.formats.writing import check_writable, write_whole
-from skirmishlang.interpreter.battle import MAX_TURNS
 from skirmishlang.limits import Limits
 from skirmishlang.names import counted, key_of, listed
 from skirmishlang.syntax.scanner import scan
@@ -110,7 +108,7 @@ def command(
     if csv and report and os.path.abspath(csv) == os.path.abspath(report):
         raise click.UsageError("Give --csv and --report a file each.")
     cases = [
-        Case(each.open(scenario, reply), label, _run_command(scenario, each, playing, reply.limits))
+        Case(each.open(scenario, reply), label, run_command(scenario, each, playing, reply.limits))
         for label, each in _versions(layers, against, sweep).items()
     ]
     inputs = [path for case in cases for path in case.game.inputs]
@@ -145,18 +143,6 @@ def _versions(layers: Layers, against: tuple[str, ...], sweep: Sweep | None) -> 
         raise click.UsageError(f"Give {sweep.setting} to --set or to --sweep, not both.")
     settings = (f"{sweep.setting}={value}" for value in sweep.values)
     return {each: evolve(layers, settings=(*layers.settings, each)) for each in settings}
-
-
-def _run_command(scenario: str, layers: Layers, playing: Playing, limits: Limits) -> str:
-    """The command that plays one of these battles, all but its seed."""
-    flags = [("--with", each) for each in layers.house_rules]
-    flags += [("--set", each) for each in layers.settings]
-    flags += [("--bot", f"{side}={bot}") for side, bot in playing.bots.items()]
-    flags += [("--max-turns", str(playing.max_turns))] * (playing.max_turns != MAX_TURNS)
-    usual = asdict(Limits())
-    flags += [("--limit", f"{name}={n}") for name, n in asdict(limits).items() if n != usual[name]]
-    words = ["skirmish", "run", scenario, *(word for pair in flags for word in pair)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _play(

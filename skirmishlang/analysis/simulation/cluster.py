@@ -64,7 +64,7 @@ class Cluster:
         await_first: Any = wait
         try:
             self._call_the_roll()
-            with suppress(TimeoutError):
+            with self._client.as_current(), suppress(TimeoutError):
                 await_first(list(self._sent), _SECONDS_TO_WAIT, "FIRST_COMPLETED")
             ready = [future for future in self._sent if future.done()]
             batches = self._client.gather(ready)

@@ -14,8 +14,10 @@ from skirmishlang.views.terminal import safe
 _COLUMNS = ("case", "figure", "side", "unit", "turns", "battles", "value", "low", "high")
 # What a spreadsheet would turn into a formula, a number, a truth value or a date.
 _NOT_KEPT_AS_TEXT = re.compile(
-    r"[\W\d_]|(true|false)\s*$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\W\d]*$",
-    re.IGNORECASE,
+    r"""[\W\d_] | (true|false)\s*$
+    | (jan(uary)? | feb(ruary)? | mar(ch)? | apr(il)? | may | june? | july? | aug(ust)?
+      | sep(t|tember)? | oct(ober)? | nov(ember)? | dec(ember)?) \W*\d[\W\d]*$""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
 _FORMULA_AFTER_SEMICOLON = re.compile(r';(?=[\s"]*[=+\-@])')
