@@ -1,16 +1,77 @@
-"""Opens whatever a command is given to play: a file, or the name of something shipped."""
+"""Opens whatever a command is given to play: a file, a bundle, or the name of something shipped."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from attrs import evolve
+
+from skirmishlang.diagnostics import Fault, SkirmishError, Source, error, whole_file
+from skirmishlang.formats.bundle import Bundle, is_bundle, read_bundle
+from skirmishlang.layers.shelves import DiskShelf, MemoryShelf, SourceSet
 from skirmishlang.limits import Limits
-from skirmishlang.loading import Game, load
+from skirmishlang.loading import Game, _checked, load, load_sources, open_house_rules
+from skirmishlang.names import key_of
 
 
 def open_game(
     scenario: str | Path, house_rules: Sequence[str | Path], settings: Sequence[str], limits: Limits
 ) -> Game:
     """Mistakes go into the game's `diagnostics`."""
-    return load(scenario, house_rules, settings, limits)
+    try:
+        for each in filter(is_bundle, house_rules):
+            message = f"{each} is a bundle, and only a file of house rules can be added to a battle"
+            raise error("not-house-rules", message, whole_file(each), "`skirmish unpack` it first")
+        if not is_bundle(scenario):
+            return load(scenario, house_rules, settings, limits)
+        game = bundled_game(read_bundle(Path(scenario), limits), house_rules, settings, limits)
+    except SkirmishError as failure:
+        return Game(failure.diagnostics, limits, SourceSet({}, str(scenario)))
+    return evolve(game, inputs=(Path(scenario), *game.inputs))
+
+
+def bundled_game(
+    bundle: Bundle, house_rules: Sequence[str | Path], settings: Sequence[str], limits: Limits
+) -> Game:
+    """House rules and settings go on top of those that were packed."""
+    changed = set(map(_name_set_by, settings))
+    settings = [*(each for each in bundle.settings if _name_set_by(each) not in changed), *settings]
+    sources = bundle.sources
+    if not house_rules:
+        return load_sources(sources, settings, limits)
+    shelf = _ShelfOverBundle(sources, limits)
+    try:
+        main, *packed = map(shelf.packed.open, (sources.main, *sources.extras))
+    except Fault as fault:
+        raise fault.at(whole_file(sources.main)) from None
+    extras = [*packed, *open_house_rules(shelf, house_rules)]
+    return evolve(_checked(shelf, main, extras, settings, limits), inputs=shelf.paths())
+
+
+def _name_set_by(setting: str) -> str:
+    return key_of(setting.partition("=")[0])
+
+
+class _ShelfOverBundle(DiskShelf):
+    """House rules from the disk amend the bundle's rules. The bundle's paths stay inside it."""
+
+    def __init__(self, sources: SourceSet, limits: Limits) -> None:
+        super().__init__(limits)
+        self.packed = MemoryShelf(sources, limits)
+        self.aliases |= sources.aliases
+        self._packed_extras = len(sources.extras)
+
+    def open(self, path: Path, folder: str = "") -> Source:
+        word, _, number = folder.rpartition("_")
+        return super().open(path, f"{word}_{int(number) + self._packed_extras}")
+
+    def by_name(self, name: str) -> Source:
+        try:
+            return self.packed.by_name(name)
+        except Fault:
+            return super().by_name(name)
+
+    def by_path(self, path: str, beside: Source) -> Source:
+        is_on_disk = bool(beside.path)
+        return super().by_path(path, beside) if is_on_disk else self.packed.by_path(path, beside)

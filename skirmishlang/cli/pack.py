@@ -1,0 +1,37 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from skirmishlang.cli.options import FILE, Layers, layered
+from skirmishlang.cli.reply import Reply, replying
+from skirmishlang.formats.bundle import SUFFIXES, is_bundle, pack
+from skirmishlang.formats.writing import write_whole
+from skirmishlang.names import counted
+
+
+@click.command("pack")
+@click.argument("scenario")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    metavar="FILE.skirmz",
+    help="Where to write it; by default here, under the scenario's name.",
+)
+@layered
+@replying
+def command(reply: Reply, scenario: str, output: Path | None, layers: Layers) -> None:
+    """Make one file to send to another club.
+
+    It holds SCENARIO and all that it uses, shipped rules too, so it plays the same anywhere.
+    """
+    output = output or Path(Path(scenario).stem + SUFFIXES[0])
+    if not is_bundle(output):
+        raise click.BadParameter(f"a bundle's name ends in {SUFFIXES[0]}", param_hint="'-o'")
+    game = layers.open(scenario, reply)
+    write_whole(output, pack(game), game.inputs)
+    reply.keys["file"] = str(output)
+    files = counted(len(game.sources.texts), "file")
+    reply.say(f"Packed {game.program.title} into {output} ({files}).")
