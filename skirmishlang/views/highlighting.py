@@ -79,7 +79,7 @@ def coloured(text: str) -> list[list[tuple[Kind, str]]]:
             unread = kinds.Comment.Single if token.kind == "COMMENT" else kinds.Punctuation
             kind = by_place.get((number, token.column), unread)
             parts += (
-                _with_braces(token.text, kind) if kind in kinds.String else [(kind, token.text)]
+                _with_braces(token.text, kind) if token.kind == "STRING" else [(kind, token.text)]
             )
             done = token.end - 1
         parts.append((kinds.Whitespace, line[done:]))
