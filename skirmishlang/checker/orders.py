@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from skirmishlang.checker.fitting import will_do
-from skirmishlang.names import listed
+from skirmishlang.names import listed, suggestion
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
 from skirmishlang.syntax import ast
@@ -28,6 +28,11 @@ def check_orders(checker: Checker, scenario: whole.Scenario, block: written.Orde
                 orders.orders.append(order)
             elif isinstance(line, written.PhaseLuck):
                 _phase_luck(checker, orders, line)
+            elif isinstance(line, written.Correction) and orders is scenario.every_turn:
+                message, advice = "a correction is made once", "put it under a numbered turn"
+                checker.report.error("not-here", message, line.span, advice)
+            elif isinstance(line, written.Correction):
+                orders.corrections += _correction(checker, line, len(orders.orders))
 
 
 def _orders_for(
@@ -54,6 +59,49 @@ def _phase_luck(checker: Checker, orders: whole.TurnOrders, line: written.PhaseL
         message = f"the dice of {phase.name} are already given for this turn"
         checker.report.error("duplicate-name", message, line.span, "put them all on one line")
     orders.luck[phase] = _luck(checker, line.luck)
+
+
+def _correction(checker: Checker, line: written.Correction, after: int) -> list[whole.Correction]:
+    how, given = line.how, line.values or ()
+    is_sound = len(given) == 1 if how == "=" else not line.field and bool(given) == (how == "at")
+    if not is_sound:
+        advice = (
+            "write `correct NAME at (10, 4)`, `NAME.wounds = 2`, `NAME removed` or `in reserve`"
+        )
+        checker.report.error("wrong-count", "this is not a whole correction", line.span, advice)
+        return []
+    if how != "=":
+        piece = checker.formula(line.subject, t.PIECE)
+        points = tuple(checker.formula(each, t.POINT) for each in given)
+        return [whole.Correction(line.span, how, piece, None, points, after)]
+    owner = line.field and checker.formula(line.subject, None, hint=t.PIECE)
+    field = _corrected_field(checker, line.field or line.subject, owner.gives if owner else None)
+    if field is None:
+        return []
+    value = checker.formula(given[0], field.type, what=field.name)
+    return [whole.Correction(line.span, how, owner, field, (value,), after)]
+
+
+def _corrected_field(checker: Checker, name: ast.Node, owner: t.Type | None) -> code.Field | None:
+    if owner == t.UNKNOWN:
+        return None
+    words = [owner.name.lower()] + ["model"] * (owner == t.UNIT) if owner else [""]
+    settable = {
+        entry: field
+        for word in words
+        for entry, field in checker.fields.items()
+        if field.owner == word != "gear" and field.is_set
+    }
+    key = name.key if isinstance(name, ast.Name) else ""
+    for entry, field in settable.items():
+        if entry.name.key == key:
+            checker.mention(name.span, entry)
+            return field
+    message = f"{name.span.text} is not something that changes during a battle"
+    known = (field.name for field in settable.values())
+    advice = suggestion(name.span.text, known, "What can be corrected here:")
+    checker.report.error("not-settable", message, name.span, advice or "write NAME.wounds = 2")
+    return None
 
 
 def _luck(checker: Checker, luck: written.Luck) -> whole.Luck:
@@ -107,7 +155,8 @@ def _arguments(
         if kind is None or position >= certain:
             continue
         if kind == t.PLACE and not argument.toward and given not in _POSITIONS:
-            advice = f"write `to (10, 4)`, or `toward {node.span.text}`"
+            goal = node.span.text if will_do(given, t.LOCATION) else "SOMETHING"
+            advice = f"write `to (10, 4)`, or `toward {goal}`"
             checker.report.error("wrong-type", f"the {name} must be a position", node.span, advice)
         elif kind != t.PLACE and argument.toward:
             message = f"{action.name} takes {kind.noun} here, not a direction"

@@ -11,10 +11,11 @@ from attrs import astuple, evolve
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.chance import Chance, Faces, Reading, RollOff
-from skirmishlang.engine.events import Event, Happening
+from skirmishlang.engine.events import Corrected, Event, Happening
 from skirmishlang.engine.state import State
-from skirmishlang.interpreter.actions import Options, is_gone
+from skirmishlang.interpreter.actions import Options
 from skirmishlang.interpreter.battle import Battle, Snapshot
+from skirmishlang.interpreter.correcting import carry_out
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.program import code
 from skirmishlang.values import Number
@@ -110,20 +111,23 @@ class Rehearsal:
         """Whether every cue has been given."""
         return self._given == len(self._cues)
 
-    def next_cue(self) -> Any:
-        if self.has_caught_up:
-            return None
-        self._given += 1
-        return self._cues[self._given - 1]
-
     def note(self, cue: Cue) -> None:
         self._cues.append(cue)
         self._given += 1
 
-    def step_in(self, question: Offer | Choice, ruling: Ruling) -> None:
-        """For a player to call before it answers."""
+    def next_cue(self, question: Offer | Choice | None = None) -> Answer | Throw | None:
+        """Rulings that come first are carried out."""
+        while not self.has_caught_up:
+            cue, self._given = self._cues[self._given], self._given + 1
+            if not isinstance(cue, Ruling):
+                return cue
+            _carry_out(self.battle, cue, question)
+        return None
+
+    def step_in(self, ruling: Ruling, question: Offer | Choice | None = None) -> None:
+        """For a player to call before it answers, or the luck before it throws."""
         self.note(ruling)
-        _carry_out(ruling, question)
+        _carry_out(self.battle, ruling, question)
 
 
 def own_event(state: State, event: Event) -> Event:
@@ -131,20 +135,14 @@ def own_event(state: State, event: Event) -> Event:
     return type(event)(*state.own(astuple(event, recurse=False)))
 
 
-def _carry_out(ruling: Ruling, question: Offer | Choice) -> None:
-    battle = question.battle
-    for event, battle.at in ruling.happenings:
-        battle.emit(own_event(battle.state, event))
-    battle.changes += 1
-    battle.moves += 1
-    if isinstance(question, Offer):
-        question.actors = [actor for actor in question.actors if not is_gone(actor)]
-        question.resume_at = 0
-        question._options.clear()
-        if not battle.actors:
-            battle.telling = battle.tells
-            battle.check_victory()
-            battle.telling = False
+def _carry_out(battle: Battle, ruling: Ruling, question: Offer | Choice | None) -> None:
+    if question and isinstance(ruling.happenings[0].event, Corrected):
+        own = [Happening(own_event(battle.state, e), cause) for e, cause in ruling.happenings]
+        carry_out(own, question)
+    elif battle.listener:
+        # It changes nothing, so it is told, but it is no part of the phase that bots look back on.
+        for happening in ruling.happenings:
+            battle.listener(*happening)
 
 
 class _Understudy:
@@ -156,8 +154,7 @@ class _Understudy:
         self._rehearsal = rehearsal
 
     def _recorded(self, question: Offer | Choice) -> Answer | None:
-        while isinstance(cue := self._rehearsal.next_cue(), Ruling):
-            _carry_out(cue, question)
+        cue = self._rehearsal.next_cue(question)
         assert cue is None or isinstance(cue, Answer), "the phase went another way this time"
         if cue:
             self.name = cue.by

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skirmishlang.board.pieces import Side, Unit
 from skirmishlang.board.regions import Region
-from skirmishlang.diagnostics import SkirmishError, error
+from skirmishlang.diagnostics import Fault, SkirmishError, error
+from skirmishlang.engine.events import Corrected, Happening
 from skirmishlang.engine.state import side_of
 from skirmishlang.geometry.shapes import Point
+from skirmishlang.interpreter import instinct
 from skirmishlang.interpreter.actions import Action, Options, Refusal, is_gone
+from skirmishlang.interpreter.correcting import carry_out, changes_of
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Toward, resolved
 from skirmishlang.interpreter.scripted_luck import Supply
 from skirmishlang.program import code, whole
@@ -29,6 +32,7 @@ class Listed(NamedTuple):
     order: whole.Order
     actor: Any
     repeats: bool  # from `every turn`
+    number: int  # how many stand above it
 
 
 class Running(NamedTuple):
@@ -50,17 +54,19 @@ class Script:
         self.battle, self.scenario = battle, scenario
         self.running: list[Running] = []
         self._unused: list[Listed] = []
+        self._corrections: list[whole.Correction] = []  # that are still to be made
         self._phase_supplies: dict[code.Routine, list[Supply]] = {}
         self._repeating_phases: set[code.Routine] = set()
 
     def progress(self) -> tuple[Any, ...]:
         """All that a snapshot must keep, between two phases."""
         used = tuple(s.used for supplies in self._phase_supplies.values() for s in supplies)
-        return tuple(each.order for each in self._unused), used
+        return tuple(each.order for each in self._unused), used, tuple(self._corrections)
 
     def resume(self, progress: tuple[Any, ...]) -> None:
         self.begin_turn()
         self._unused = [each for each in self._unused if each.order in progress[0]]
+        self._corrections = list(progress[2])
         supplies = (s for supplies in self._phase_supplies.values() for s in supplies)
         for supply, used in zip(supplies, progress[1], strict=False):
             supply.used = used
@@ -71,10 +77,11 @@ class Script:
         every = (self.scenario.every_turn or _NO_ORDERS) if turn else _NO_ORDERS
         self.running = []
         self._unused = [
-            Listed(order, self._actor(order), orders is every)
+            Listed(order, self._actor(order), orders is every, number)
             for orders in (numbered, every)
-            for order in orders.orders
+            for number, order in enumerate(orders.orders)
         ]
+        self._corrections = list(numbered.corrections)
         self._phase_supplies = {
             phase: self._supplies(luck) for phase, luck in (every.luck | numbered.luck).items()
         }
@@ -104,6 +111,9 @@ class Script:
         for listed in self._unused:
             if not listed.repeats:
                 raise self._never_used(listed, ending if self.battle.state.turn else "the set-up")
+        for correction in self._corrections:
+            message = "nobody was asked anything more, so this correction was never made"
+            raise error("unused-order", message, correction.span, "move it to the next turn")
         for phase, supplies in self._phase_supplies.items():
             for supply in supplies:
                 if supply.used or phase not in self._repeating_phases:
@@ -112,7 +122,7 @@ class Script:
         later = [n for n in sorted(self.scenario.turns) if n > self.battle.state.turn]
         for orders in (self.scenario.turns[number] for number in later if battle_is_over):
             spans = [o.span for o in orders.orders] + [luck.span for luck in orders.luck.values()]
-            for span in spans:
+            for span in spans + [each.span for each in orders.corrections]:
                 message = f"the battle ended in turn {self.battle.state.turn}, before this was used"
                 raise error("unused-order", message, span, "take out the later turns")
 
@@ -138,15 +148,36 @@ class Script:
             for each in self._unused
         )
 
+    def _in_reach(self) -> list[Listed]:
+        """The orders below a correction wait for it."""
+        if not self._corrections:
+            return self._unused
+        limit = self._corrections[0].after
+        return [each for each in self._unused if each.repeats or each.number < limit]
+
+    def _correct(self, question: Offer | Choice) -> None:
+        """Make each correction above which every order has been taken up, with its answers."""
+        while self._corrections and all(each.repeats for each in self._in_reach()):
+            if any(each.answers for each in self.running):
+                return
+            correction = self._corrections.pop(0)
+            try:
+                changes = changes_of(correction, question)
+            except Fault as fault:
+                raise fault.at(correction.span) from None
+            told = Corrected(correction.span.text[len("correct") :].strip(), len(changes))
+            carry_out([Happening(each, correction.span) for each in (told, *changes)], question)
+
     def act(self, offer: Offer) -> Running | Listed | None:
         """The order that takes up an offer, or one that passes, or none if no order fits."""
+        self._correct(offer)
         earlier: list[Any] = []
-        for listed in self._unused:
+        for listed in self._in_reach():
             order = listed.order
             if side_of(listed.actor) is not offer.side or order.verb == "choose":
                 continue
             if order.verb == "pass":
-                if earlier or offer.compulsory:
+                if earlier or (offer.compulsory and instinct.any_act(offer)):
                     return None
                 self._unused.remove(listed)
                 return listed
@@ -198,11 +229,12 @@ class Script:
 
     def choose(self, choice: Choice) -> Any:
         """The answer that the orders give to a choice, or none."""
+        self._correct(choice)
         running = next((r for r in reversed(self.running) if r.act.offer.side is choice.side), None)
         if running and running.answers:
             listed, given = running.listed, running.answers
         elif waiting := [
-            o for o in self._unused if o.order.verb == "choose" and o.actor is choice.side
+            o for o in self._in_reach() if o.order.verb == "choose" and o.actor is choice.side
         ]:
             listed, given = waiting[0], self._arguments(waiting[0].order)
             self._unused.remove(listed)
@@ -225,7 +257,13 @@ class Script:
 
 
 def refused(order: whole.Order, refusal: Refusal) -> SkirmishError:
-    return error("refused-order", f"the rules refuse this order: {refusal.reason}", order.span)
+    advice = "change the order"
+    if order.action:
+        advice += (
+            f"; `skirmish explain {order.span.source.shown} {order.action.name}` shows the rule"
+        )
+    message = f"the rules refuse this order: {refusal.reason}"
+    return error("refused-order", message, order.span, advice)
 
 
 def take_answer(given: list[Any], options: Options) -> Any:

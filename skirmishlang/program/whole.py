@@ -145,6 +145,16 @@ class Order:
 
 
 @node
+class Correction:
+    span: Span
+    how: str  # at, =, removed or in reserve
+    subject: Formula | None  # none for a field of the battle
+    field: Field | None
+    values: tuple[Formula, ...]
+    after: int  # how many of its turn's orders stand above it
+
+
+@node
 class Expectation:
     span: Span
     condition: Formula
@@ -154,6 +164,7 @@ class Expectation:
 @define(eq=False, repr=False)
 class TurnOrders:
     orders: list[Order] = field(factory=list)
+    corrections: list[Correction] = field(factory=list)
     luck: dict[Routine, Luck] = field(factory=dict)
     expectations: list[Expectation] = field(factory=list)
 

@@ -387,6 +387,14 @@ class Order(Node):
 
 
 @node
+class Correction(Node):
+    subject: Node
+    field: Name | None
+    how: str
+    values: tuple[Node, ...] | None
+
+
+@node
 class PhaseLuck(Node):
     phase: Name
     luck: Luck
