@@ -1,0 +1,96 @@
+"""Which ways of taking up an offer can be finished legally, and why the others cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from skirmishlang.board.anywhere import Anywhere
+from skirmishlang.board.measuring import by_distance
+from skirmishlang.board.pieces import Model, Unit
+from skirmishlang.board.regions import Place, Region
+from skirmishlang.geometry.shapes import Point
+from skirmishlang.interpreter.actions import Action, Options, Refusal
+from skirmishlang.interpreter.questions import Act, Offer
+from skirmishlang.program import code
+
+_MOST_GOALS = 30
+
+
+class Draft(NamedTuple):
+    """An order so far."""
+
+    action: Action
+    arguments: tuple[Any, ...]  # the actor first
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.arguments) == len(self.action.parameters)
+
+    def then(self, argument: Any) -> Draft:
+        return Draft(self.action, (*self.arguments, argument))
+
+
+def openings(offer: Offer) -> Iterator[Draft]:
+    """Each actor with each action that it can take."""
+    drafts = (Draft(action, (actor,)) for actor in offer.actors for action in offer.actions)
+    return (draft for draft in drafts if can_finish(offer, draft))
+
+
+def next_arguments(offer: Offer, draft: Draft) -> Options:
+    """What can come next. A region or an area is given whole, to be tried with `Offer.attempt`."""
+    options = offer.options(*draft)
+    if isinstance(options, Region | Anywhere):
+        return options
+    return tuple(each for each in options if can_finish(offer, draft.then(each)))
+
+
+def can_finish(offer: Offer, draft: Draft) -> bool:
+    return any(isinstance(each, Act) for each in _attempts(offer, draft))
+
+
+def why_not(offer: Offer, draft: Draft) -> str:
+    """The reason against the likeliest way to finish an order."""
+    if isinstance(refusal := next(_attempts(offer, draft, enemies_first=True), None), Refusal):
+        return refusal.reason
+    actor, action = draft.arguments[0], draft.action
+    missing = action.parameters[min(len(draft.arguments), len(action.parameters) - 1)].name
+    return f"there is no {missing} for which {actor.name} may {action.name}"
+
+
+def _attempts(offer: Offer, draft: Draft, enemies_first: bool = False) -> Iterator[Act | Refusal]:
+    if draft.is_whole:
+        yield offer.attempt(*draft)
+        return
+    options, actor = offer.options(*draft), draft.arguments[0]
+    candidates: Any = options
+    if isinstance(options, Region):
+        matters = _looks_at(draft.action.routine, len(draft.arguments))
+        candidates = islice(some_places(options), None if matters else 1)
+    elif enemies_first and all(isinstance(each, Model | Unit) for each in (actor, *options)):
+        candidates = sorted(by_distance(actor, options), key=lambda each: each.side is offer.side)
+    for argument in candidates:
+        offer.battle.spend(2)
+        yield from _attempts(offer, draft.then(argument), enemies_first)
+
+
+@lru_cache(maxsize=256)
+def _looks_at(action: code.Routine, slot: int) -> bool:
+    """Whether this argument has any bearing on what is legal."""
+    tests = (action.guard, *(each.domain for each in action.parameters))
+    return any(isinstance(each, code.Local) and each.slot == slot for each in code.walk(tests))
+
+
+def some_places(region: Region) -> Iterator[Place]:
+    """The cheapest to work out first, and then those that a rule is likeliest to insist on."""
+    board = region.board
+    first = None if region.is_move else Point(board.width / 2, board.depth / 2)
+    if place := region.each_toward([first] * len(region.movers)):
+        yield place
+    yield from region.spots()
+    goals: Any = (*board.figures, *board.markers, *board.terrain)
+    if region.is_move and region.movers:
+        goals = by_distance(region.movers[0], goals)
+    yield from filter(None, map(region.toward, islice(goals, _MOST_GOALS)))

@@ -1,0 +1,229 @@
+"""The legal answers to a question as a numbered list, kept short by asking in steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+from skirmishlang.board.anywhere import Anywhere
+from skirmishlang.board.measuring import distance
+from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
+from skirmishlang.board.places import area_of
+from skirmishlang.board.regions import Place, Region
+from skirmishlang.engine.showing import show
+from skirmishlang.geometry.shapes import Point
+from skirmishlang.interpreter.actions import Options
+from skirmishlang.interpreter.questions import Choice, Offer
+from skirmishlang.live.legal import Draft, can_finish, next_arguments, openings, some_places
+from skirmishlang.live.session import Session
+from skirmishlang.live.spelling import spelt
+from skirmishlang.live.tape import rough
+from skirmishlang.names import as_written, listed
+
+_SHORT_LIST = 16  # no more than this is spelt out in full
+_GOALS_OF_A_SORT = 4
+_SPOTS = 9
+_POINT_HINT = "A number, or any position such as `10, 4`."
+
+
+class Actor(NamedTuple):
+    """The first step of an order, where there are too many orders to list."""
+
+    piece: Any
+
+
+class Entry(NamedTuple):
+    words: str
+    note: str
+    pick: Any  # an Actor, a Draft, or the answer to a choice
+
+
+class Menu(NamedTuple):
+    heading: str
+    entries: list[Entry]
+    hint: str
+    numbered: bool = True  # a choice among numbers is answered with the number itself
+
+
+def menu_for(session: Session, step: Actor | Draft | None = None) -> Menu:
+    with session.looking():
+        return _Maker(session).menu(step)
+
+
+class _Maker:
+    def __init__(self, session: Session) -> None:
+        self.session, self.state, self.veil = session, session.state, session.veil(session.side)
+
+    def menu(self, step: Actor | Draft | None) -> Menu:
+        question = self.session.question
+        if isinstance(question, Choice):
+            return self._choice(question)
+        assert isinstance(question, Offer)
+        return (
+            self._argument(question, step)
+            if isinstance(step, Draft)
+            else self._offer(question, step)
+        )
+
+    def _offer(self, offer: Offer, step: Actor | None) -> Menu:
+        drafts = list(openings(offer))
+        drafts = [each for each in drafts if each.arguments[0] is step.piece] if step else drafts
+        actions = list(dict.fromkeys(each.action.name for each in drafts))
+        actors = list(dict.fromkeys(each.arguments[0] for each in drafts))
+        whole = list(islice(self._spelt_out(offer, drafts), _SHORT_LIST + 1))
+        if len(whole) <= _SHORT_LIST and (len(actions) > 1 or whole != drafts or step):
+            entries = [Entry(self._order(each), self._note_on(each), each) for each in whole]
+        elif len(actions) == 1:
+            entries = [
+                Entry(self._name(d.arguments[0]), self._where(d.arguments[0]), d) for d in drafts
+            ]
+        elif len(drafts) <= _SHORT_LIST or len(actors) == 1:
+            entries = [Entry(self._order(each), "", each) for each in drafts]
+        else:
+            entries = [Entry(self._name(each), self._where(each), Actor(each)) for each in actors]
+        if not drafts:
+            return Menu("nothing is left that can be done", [], "`pass` goes on.")
+        verb = "must" if offer.compulsory else "may"
+        heading = (
+            f"{self._name(step.piece) if step else offer.side.name} {verb} {listed(actions, 'or')}"
+        )
+        way_out = "`back`" if step else "" if offer.compulsory else "0 passes"
+        hint = f"A number, or an order like `{self._example(offer, drafts[0])}`"
+        return Menu(heading, entries, f"{hint}; {way_out}." if way_out else f"{hint}.")
+
+    def _spelt_out(self, offer: Offer, drafts: Sequence[Draft]) -> Iterator[Draft]:
+        """Each order as far as it goes without a place."""
+        for draft in drafts:
+            if draft.is_whole or isinstance(
+                options := next_arguments(offer, draft), Region | Anywhere
+            ):
+                yield draft
+            else:
+                yield from self._spelt_out(offer, [*map(draft.then, self._sorted(options, draft))])
+
+    def _example(self, offer: Offer, draft: Draft) -> str:
+        draft = next(self._spelt_out(offer, [draft]), draft)
+        if draft.is_whole or not isinstance(region := offer.options(*draft), Region):
+            return self._order(draft)
+        goal = next(self._goals(region), None) if region.is_move else None
+        place = None if goal else next(some_places(region), None)
+        if goal or not (place and place.points):
+            return self._order(draft) + (f" toward {self._name(goal)}" if goal else "")
+        return f"{self._order(draft)} at {rough(Point(*place.points[0]), self.state)}"
+
+    def _argument(self, offer: Offer, draft: Draft) -> Menu:
+        options = next_arguments(offer, draft)
+        name = draft.action.parameters[len(draft.arguments)].name
+        menu = self._options(options, draft.arguments[0], self._order(draft), name)
+        entries = [each._replace(pick=draft.then(each.pick)) for each in menu.entries]
+        entries = [each for each in entries if can_finish(offer, each.pick)]
+        return menu._replace(entries=entries, hint=menu.hint.removesuffix(".") + "; `back`.")
+
+    def _choice(self, choice: Choice) -> Menu:
+        origin = choice.options.piece if isinstance(choice.options, Region) else None
+        who = self._name(origin) if origin else choice.side.name
+        return self._options(choice.options, origin, f"{who}:", choice.ask.name)
+
+    def _options(self, options: Options, origin: Any, lead: str, name: str) -> Menu:
+        if isinstance(options, Region):
+            hint = "A number, a position such as `10, 4`, or `toward NAME`."
+            return Menu(f"{lead} where? {self._bounds(options)}", self._places(options), hint)
+        if isinstance(options, Anywhere):
+            return Menu(f"{lead} where?", self._points(options, origin), _POINT_HINT)
+        options = self._sorted(tuple(dict.fromkeys(options)), origin)
+        what = "which?" if name == "choice" else f"which {name.replace('_', ' ')}?"
+        entries = [Entry(self._name(each), self._note(each, origin), each) for each in options]
+        if all(type(each) in (int, Fraction) for each in options):
+            return Menu(f"{lead} {what}", entries, "Type one of these.", numbered=False)
+        return Menu(f"{lead} {what}", entries, "A number, or the answer itself.")
+
+    def _sorted(self, options: Sequence[Any], origin: Any) -> Sequence[Any]:
+        """Nearest first. The order of the scenario would tell which hidden model is which."""
+        origin = origin.arguments[0] if isinstance(origin, Draft) else origin
+        if _stands(origin) and all(map(_stands, options)):
+            return sorted(options, key=lambda each: (distance(origin, each), self._alias(each)))
+        return sorted(options, key=self._alias)
+
+    def _alias(self, value: Any) -> str:
+        return self.veil.aliases.get(value, "")
+
+    def _places(self, region: Region) -> list[Entry]:
+        if not region.movers:
+            return []
+        found: list[tuple[str, Place | None]] = []
+        if region.is_move:
+            found += [(f"toward {self._name(g)}", region.toward(g)) for g in self._goals(region)]
+            found.append(("stay put", region.each_toward([None] * len(region.movers))))
+        else:
+            spots = sorted(region.spots(), key=lambda place: place.points[0])
+            found += [("", each) for each in spots[:: max(1, -(-len(spots) // _SPOTS))]]
+        entries: dict[Any, Entry] = {}
+        for words, place in found:
+            if place and (place.length or words in ("", "stay put")):
+                where = rough(Point(*place.points[0]), self.state)
+                note = f"{rough(place.length, self.state)} to {where}" if place.length else ""
+                entries.setdefault(place.points, Entry(words or f"at {where}", note, place))
+        return list(entries.values())
+
+    def _points(self, area: Anywhere, origin: Any) -> list[Entry]:
+        """Those where an enemy stands."""
+        enemies = (
+            [m for m in self.session.side.enemies if m.position in area]
+            if self.session.side
+            else []
+        )
+        return [
+            Entry(f"at {self._name(model)}", rough(model.position, self.state), model.position)
+            for model in self._sorted(enemies, origin)[:_SHORT_LIST]
+        ]
+
+    def _goals(self, region: Region) -> Iterator[Unit | Model | Terrain]:
+        board, mover = self.state.board, region.movers[0] if region.movers else None
+        enemies = mover.side.enemy_units if mover and mover.side else ()
+        for goals in (enemies, board.markers, board.terrain) if mover else ():
+            assert mover
+            others: list[Any] = [each for each in goals if each is not mover]
+            yield from self._sorted(others, mover)[:_GOALS_OF_A_SORT]
+
+    def _bounds(self, region: Region) -> str:
+        if region.is_move:
+            start = f" from {rough(region.movers[0].position, self.state)}" if region.movers else ""
+            return f"Up to {show(region.allowance + 0.0, self.state)}{start}"
+        if region.terms.beside:
+            return f"Beside {self._name(region.terms.beside[0])}"
+        if not region.terms.areas or self.state.board.grid:
+            return ""
+        left, low, right, high = area_of(region.terms.areas[0]).box
+        corners = (rough(Point(*each), self.state) for each in ((left, low), (right, high)))
+        return "Within {} to {}".format(*corners)
+
+    def _name(self, value: Any) -> str:
+        if isinstance(value, Model | Unit | Terrain | Side):
+            return self._alias(value) or spelt(value, self.state)
+        return self.veil.mask(show(value, self.state))
+
+    def _order(self, draft: Draft) -> str:
+        actor, *rest = map(self._name, draft.arguments)
+        return f"{actor}: {as_written(draft.action.name)} {', '.join(rest)}".rstrip()
+
+    def _note_on(self, draft: Draft) -> str:
+        actor, last = draft.arguments[0], draft.arguments[-1]
+        return self._note(last, actor) if len(draft.arguments) > 1 else ""
+
+    def _note(self, value: Any, origin: Any) -> str:
+        if _stands(origin) and _stands(value):
+            return rough(distance(origin, value), self.state)
+        return self._where(value)
+
+    def _where(self, value: Any) -> str:
+        if not _stands(value) or isinstance(value, Terrain):
+            return ""
+        return rough((value.models[0] if isinstance(value, Unit) else value).position, self.state)
+
+
+def _stands(value: Any) -> bool:
+    if isinstance(value, Model):
+        return value.status is Status.ON_BOARD
+    return isinstance(value, Terrain) or (isinstance(value, Unit) and bool(value.models))
