@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from functools import wraps
 from pathlib import Path
@@ -10,9 +11,10 @@ from typing import Any
 import click
 from attrs import frozen
 
-from skirmishlang.cli.options import Body
+from skirmishlang.cli.options import FILE, Body
 from skirmishlang.cli.reply import Reply
 from skirmishlang.formats.recording import Recording
+from skirmishlang.formats.writing import check_writable, write_whole
 from skirmishlang.running import Result
 from skirmishlang.views.story import Detail
 from skirmishlang.views.telling import tell_battle
@@ -21,15 +23,32 @@ from skirmishlang.views.telling import tell_battle
 @frozen
 class Telling:
     detail: Detail
+    report: Path | None = None
 
     def check(self, inputs: Iterable[Path]) -> None:
         """Refuse a bad place to write to, before the battle is fought."""
+        if self.report:
+            inputs = list(inputs)
+            check_writable(self.report, inputs)
+            if os.path.realpath(self.report) in map(os.path.realpath, inputs):
+                raise click.UsageError("Give --report and --log different files.")
 
     def tell(self, recording: Recording, reply: Reply) -> None:
         reply.keys |= Result.of(recording).as_json()
+        if self.report:  # first, so that it is not lost if the story is piped to `head`
+            _write_report(recording, self.report)
         if not reply.as_json:
             tell_battle(reply.console, recording, self.detail)
         reply.report(recording.diagnostics)
+        if self.report:
+            reply.say(f"The report is in {self.report}.")
+
+
+def _write_report(recording: Recording, path: Path) -> None:
+    from skirmishlang.views.report import making  # Jinja is slow to import
+
+    others = {".svg": making.report_svg, ".md": making.report_markdown}
+    write_whole(path, others.get(path.suffix.lower(), making.report_html)(recording))
 
 
 def tells(body: Body) -> Body:
@@ -37,10 +56,17 @@ def tells(body: Body) -> Body:
 
     @click.option("--short", is_flag=True, help="Tell only each turn's losses.")
     @click.option("--full", is_flag=True, help="Tell every phase and change, with a map each turn.")
+    @click.option(
+        "--report",
+        type=FILE,
+        metavar="FILE.html",
+        help="Write a page that plays the battle back, or a picture (.svg) or account (.md).",
+    )
     @wraps(body)
-    def command(short: bool, full: bool, **rest: Any) -> None:
+    def command(short: bool, full: bool, report: Path | None, **rest: Any) -> None:
         if short and full:
             raise click.UsageError("Give --short or --full, not both.")
-        body(telling=Telling("short" if short else "full" if full else "usual"), **rest)
+        detail: Detail = "short" if short else "full" if full else "usual"
+        body(telling=Telling(detail, report), **rest)
 
     return command

@@ -1,0 +1,220 @@
+"""What lies under the models: terrain, zones, the grid and the rulers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import sqrt
+
+from attrs import frozen
+from markupsafe import Markup
+
+from skirmishlang.board.pieces import Side, Terrain
+from skirmishlang.engine.showing import CENTIMETRES
+from skirmishlang.engine.state import State
+from skirmishlang.geometry.grid import Grid
+from skirmishlang.geometry.shapes import Circle, Polygon, Shape
+from skirmishlang.views.clauses import spaced
+from skirmishlang.views.pages import clipped
+from skirmishlang.views.svg_map.canvas import Canvas
+from skirmishlang.views.svg_map.cells import border, cells_in
+from skirmishlang.views.svg_map.elements import INK, label, lettering, number, tag
+from skirmishlang.views.svg_map.tokens import is_number
+
+# The common core's types of terrain, from the lowest to the highest. Each is a pattern in map.svg.
+_EDGES = {
+    "zone": "#6b665a",
+    "hill": "#a88f57",
+    "rough": "#94805a",
+    "water": "#5b8fae",
+    "woods": "#4d6f3e",
+    "rock": "#5a5750",
+    "building": "#5d3a2a",
+    "hedge": "#34552d",
+    "wall": "#4f4b43",
+}
+_ALSO_KNOWN_AS = dict.fromkeys(("river", "stream", "ford", "lake", "pond"), "water") | {
+    "forest": "woods",
+    "ruin": "wall",
+    "town": "building",
+}
+_LABEL = 14.0
+_FINEST_GRID = 4.0  # cells that are smaller than this would be only a grey smear
+_MOST_TICKS = 13
+
+
+@frozen
+class Zone:
+    side: Side
+    shape: Shape
+
+
+def zones_of(state: State) -> list[Zone]:
+    shapes = ((side, state.field_of(side, "zone")) for side in state.board.sides)
+    return [Zone(side, shape) for side, shape in shapes if isinstance(shape, Circle | Polygon)]
+
+
+def look_of(state: State, piece: Terrain) -> str:
+    """A type that is not `like` one of the core's looks like the one that does the same."""
+    for kind in (piece.kind, *piece.kind.lineage):
+        if (look := _ALSO_KNOWN_AS.get(kind.name.lower(), kind.name.lower())) in _EDGES:
+            return look
+    gives_cover, cost = state.field_of(piece, "gives_cover"), state.field_of(piece, "cost", 1)
+    if piece.impassable:
+        return "rock" if piece.blocks_sight or gives_cover else "water"
+    if piece.blocks_sight:
+        return "woods"
+    if state.field_of(piece, "height"):
+        return "hill"
+    return "rough" if gives_cover or (is_number(cost) and cost > 1) else "zone"
+
+
+def terrain(state: State, canvas: Canvas) -> Iterator[Markup]:
+    looks = {piece: look_of(state, piece) for piece in state.board.terrain}
+    for piece in sorted(looks, key=lambda each: list(_EDGES).index(looks[each])):
+        look, name = looks[piece], clipped(piece.name)
+        is_thin = min(_extent(piece.shape)) * canvas.scale < 3
+        edge = {"stroke": _EDGES[look], "stroke_width": 5 if is_thin else 1.8}
+        area, is_cells = _area(piece.shape, state, canvas)
+        stands_up = look in ("rock", "building", "hedge", "wall", "woods")
+        dashes = "6 5" if look in ("zone", "rough") else None
+        yield tag(
+            "g",
+            tag("title", spaced(f"{name}: {clipped(piece.kind.name)}")),
+            area(fill=INK, opacity=0.2, transform="translate(3 3)") if stands_up else "",
+            area(fill=f"url(#ground-{look})", stroke_dasharray=dashes, **edge),
+            "" if is_cells else _relief(look, piece.shape, canvas),
+            class_="terrain",
+            data_terrain=piece.index,
+            data_name=name,
+        )
+
+
+def _area(shape: Shape, state: State, canvas: Canvas) -> tuple[Callable[..., Markup], bool]:
+    """What draws a shape with a given look, and whether it draws the cells that hold it."""
+    board = state.board
+    if board.grid and (cells := cells_in(shape, board.grid, len(board.terrain) + len(board.sides))):
+        return partial(tag, "path", d=border(cells, board.grid, canvas)), True
+    return partial(canvas.outline, shape), False
+
+
+def _relief(look: str, shape: Shape, canvas: Canvas) -> Markup:
+    """The ridges of a roof, or the contours of a hill."""
+    if look == "building" and isinstance(shape, Polygon) and shape.fills_box:
+        (x0, y1), (x1, y0) = canvas.at(*shape.box[:2]), canvas.at(*shape.box[2:])
+        inset = min(x1 - x0, y1 - y0) / 2
+        a, b = f"{x0 + inset:.1f} {y0 + inset:.1f}", f"{x1 - inset:.1f} {y1 - inset:.1f}"
+        ridges = f"M{x0} {y0}L{a}L{b}L{x1} {y1}"
+        wide = x1 - x0 >= y1 - y0
+        ridges += f"M{x0} {y1}L{a if wide else b}M{x1} {y0}L{b if wide else a}"
+        return tag("path", d=ridges, fill="none", stroke=_EDGES[look], opacity=0.55)
+    if look not in ("hill", "rock") or not shape.contains(*shape.centre):
+        return Markup()
+    x, y = canvas.at(*shape.centre)
+    ring = {"fill": "#ffffff", "fill_opacity": 0.16, "stroke": _EDGES[look], "stroke_opacity": 0.5}
+    return Markup().join(
+        canvas.outline(
+            shape, transform=f"matrix({k} 0 0 {k} {x * (1 - k):.1f} {y * (1 - k):.1f})", **ring
+        )
+        for k in (0.7, 0.4)
+    )
+
+
+def _extent(shape: Shape) -> tuple[float, float]:
+    x0, y0, x1, y1 = shape.box
+    return x1 - x0, y1 - y0
+
+
+def terrain_names(state: State, canvas: Canvas) -> Iterator[Markup]:
+    taken: list[tuple[float, float, float]] = []
+    for piece in state.board.terrain[:200]:
+        words = clipped(spaced(piece.name), 24)
+        wide, tall = (each * canvas.scale for each in _extent(piece.shape))
+        x, y = canvas.at(*piece.shape.centre)
+        half = len(words) * _LABEL * 0.27
+        if tall < 2 * _LABEL or (wide < 2 * half and tall < 5 * _LABEL):  # it would hide the piece
+            y += tall / 2 + _LABEL * 0.85
+        x = min(max(x, half + 4), canvas.width - half - 4)
+        for ox, oy, other in taken:
+            if abs(x - ox) < half + other and abs(y - oy) < _LABEL * 1.2:
+                y = oy + _LABEL * 1.2
+        y = min(max(y, _LABEL), canvas.height - _LABEL)
+        taken.append((x, y, half))
+        yield label(words, x, y, _LABEL, fill=INK, font_style="italic")
+
+
+def zone(area: Zone, state: State, canvas: Canvas) -> Markup:
+    colour = canvas.livery(area.side).colour
+    (x0, y1), (x1, y0) = canvas.at(*area.shape.box[:2]), canvas.at(*area.shape.box[2:])
+    look = {"fill": colour, "fill_opacity": 0.1, "stroke": colour, "stroke_opacity": 0.6}
+    name = clipped(area.side.name, 24).upper()
+    lettered = {"fill": colour, "font_weight": 700, "letter_spacing": 1.5, "opacity": 0.85}
+    if isinstance(area.shape, Circle) or not area.shape.fills_box:
+        x, y = canvas.at(*area.shape.centre)
+        words = lettering(name, x, y, 13.0, **lettered)
+    elif x1 - x0 >= y1 - y0:
+        y = min(y0 + 14, canvas.height - 12)
+        words = lettering(name, x0 + 10, y, 13.0, text_anchor="start", **lettered)
+    else:
+        turned = (
+            f"translate({number(min(x0 + 14, canvas.width - 12))} {number(y0 + 10)})rotate(-90)"
+        )
+        words = lettering(name, 0, 0, 13.0, text_anchor="end", transform=turned, **lettered)
+    shape = _area(area.shape, state, canvas)[0](stroke_width=1.5, stroke_dasharray="8 5", **look)
+    return tag("g", shape, words, class_="zone", data_side=area.side.index)
+
+
+def grid_lines(state: State, canvas: Canvas) -> Markup:
+    """The cells, or on an open board a faint line at each mark of the rulers."""
+    grid, path, strength = state.board.grid, "", 0.3
+    if grid is None:
+        strength = 0.1
+        path += "".join(
+            f"M{number(at)} 0V{number(canvas.height)}" for _, at in ticks(state, canvas, 0)
+        )
+        path += "".join(
+            f"M0 {number(at)}H{number(canvas.width)}" for _, at in ticks(state, canvas, 1)
+        )
+    elif (size := grid.size * canvas.scale) < _FINEST_GRID or not _fits(grid, canvas):
+        return Markup()
+    elif grid.kind == "hexes":
+        path = _hexes(grid, canvas, size)
+    else:
+        path += "".join(f"M{n * size:.1f} 0V{canvas.height:.1f}" for n in range(grid.columns))
+        path += "".join(f"M0 {n * size:.1f}H{canvas.width:.1f}" for n in range(grid.rows))
+    return tag("path", class_="grid", d=path, fill="none", stroke=INK, opacity=strength)
+
+
+def _fits(grid: Grid, canvas: Canvas) -> bool:
+    return grid.width * canvas.scale < canvas.width + 1 and (
+        grid.depth * canvas.scale < canvas.height + 1
+    )
+
+
+def _hexes(grid: Grid, canvas: Canvas, size: float) -> str:
+    half, edge = size / 2, size / sqrt(3.0)
+    cell = (
+        f"l{half:.2f} {-edge / 2:.2f} {half:.2f} {edge / 2:.2f}v{edge:.2f}"
+        f"l{-half:.2f} {edge / 2:.2f} {-half:.2f} {-edge / 2:.2f}zm{size:.3f} 0"
+    )
+    starts = (canvas.at(*grid.centre(1, row)) for row in range(1, grid.rows + 1))
+    return "".join(f"M{x - half:.2f} {y - edge / 2:.2f}" + cell * grid.columns for x, y in starts)
+
+
+def ticks(state: State, canvas: Canvas, axis: int) -> list[tuple[str, float]]:
+    """The marks of the ruler across (0) or up (1), each with its place in the picture."""
+    board = state.board
+    if grid := board.grid:
+        cells = grid.rows if axis else grid.columns
+        step = -(-max(grid.rows, grid.columns) // (2 * _MOST_TICKS))
+        numbers = range(step, cells + 1, step)
+        return [
+            (str(n), canvas.at(*grid.centre(*((1, n) if axis else (n, 1))))[axis]) for n in numbers
+        ]
+    unit = CENTIMETRES if state.metric else 1.0
+    longest = max(board.width, board.depth) * unit
+    steps = (1, 2, 5, 10, 20, 50) if state.metric else (1, 3, 6, 12, 24, 48)
+    fitting = (each for each in steps if longest / each < _MOST_TICKS)
+    step = next(fitting, 10 ** len(str(int(longest / _MOST_TICKS))))
+    extent = int((board.depth if axis else board.width) * unit + 0.01)
+    return [(str(n), canvas.at(n / unit, n / unit)[axis]) for n in range(0, extent + 1, step)]
