@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 from itertools import count
 from pathlib import Path
 
 from skirmishlang.diagnostics import error, whole_file
 from skirmishlang.formats.writing import check_writable, write_whole
+from skirmishlang.live.restaging import plain_name
 
 _SUFFIX = ".log"
 
 
 def free_name(stem: str, folder: Path = Path()) -> Path:
-    stem = re.sub(r"[^\w-]+", "_", stem).strip("_-")[:60] or "game"
-    names = (folder / f"{stem}-{number}{_SUFFIX}" for number in count(1))
+    names = (folder / f"{plain_name(stem)}-{number}{_SUFFIX}" for number in count(1))
     return next(each for each in names if not os.path.lexists(each))
 
 
