@@ -7,6 +7,10 @@ from typing import Literal
 
 from attrs import field, frozen
 
+# Shipped rules are named as if they lay in this folder. If one is beside a scenario, as it is
+# after `unpack`, its files are used in place of the installed ones.
+SHIPPED = "shipped_rules"
+
 
 @frozen(eq=False)
 class Source:
@@ -19,6 +23,10 @@ class Source:
     @property
     def shown(self) -> str:
         return self.path or self.name
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.name.startswith(f"{SHIPPED}/")
 
     def line(self, number: int) -> str:
         lines = self.text.split("\n")
@@ -36,7 +44,10 @@ class Span:
     end_column: int = 1
 
     def __str__(self) -> str:
-        return f"{self.source.shown}:{self.line}"
+        """For a sentence, where the long path of a shipped file would only get in the way."""
+        source = self.source
+        name = source.name.rpartition("/")[2] if source.is_shipped else source.shown
+        return f"{name}:{self.line}"
 
     @property
     def text(self) -> str:

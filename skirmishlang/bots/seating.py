@@ -38,5 +38,9 @@ def bot_named(battle: Battle, name: str) -> Player:
         return Tactician(battle, name)
     if name == RandomBot.name:
         return RandomBot()
+    if name == "search":
+        from skirmishlang.bots.search import SearchBot  # few battles need all that it brings
+
+        return SearchBot(battle)
     advice = suggestion(name, [*BUILT_IN_BOTS, *battle.program.tactics], "The bots are")
     raise error("unknown-tactics", f"there is no bot called {name}", whole_file("--bot"), advice)

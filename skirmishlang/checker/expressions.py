@@ -114,6 +114,8 @@ def _index(scope: Scope, node: ast.Index) -> code.Expression:
         if size is not None and not 1 <= number.value <= size:
             message = f"there is no {node.span.text}"
             advice = f"the models of {node.owner.span.text} are numbered from 1 to {size}"
+            if size == 1:
+                advice = f"it is a single model, so write {node.owner.span.text} alone"
             return scope.fail("no-such-model", message, node.span, advice)
     return apply(scope, "$member" if owner.type == t.UNIT else "$item", [owner, number], node.span)
 

@@ -69,6 +69,8 @@ def arithmetic(
         advice = f'write {number}"' if number[-1].isdigit() else f'write {number} * 1"'
     elif kinds == {t.NUMBER, t.TARGET}:
         advice = "to test a roll, use `is`, as in `roll d6 is 4+`"
+    elif left.type.item:
+        advice = f"it holds only {left.type.item.plural}; count(...) gives its size"
     else:
         advice = "both should be numbers, or both lengths"
     first, second = (right, left) if sign in "+-" else (left, right)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from skirmishlang.board.pieces import Kind
 from skirmishlang.checker.orders import check_expectation, check_orders
 from skirmishlang.checker.templates import Values, field_values
-from skirmishlang.layers.rulebook import GEAR, PROFILES, Entry
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
 from skirmishlang.layers.stack import Layer
 from skirmishlang.names import counted
 from skirmishlang.program import types as t
@@ -60,6 +60,8 @@ def check_scenario(checker: Checker, layer: Layer) -> whole.Scenario:
     for entry in _entries(checker, "unit"):
         force = entry.versions[0]
         assert isinstance(force, written.Force)
+        if _is_a_field(checker, force):
+            return scenario
         scenario.forces.append(_force(checker, force, side_of.get(force)))
     for entry in _entries(checker, "feature"):
         feature = entry.versions[0]
@@ -71,13 +73,24 @@ def check_scenario(checker: Checker, layer: Layer) -> whole.Scenario:
             whole.Feature(feature.name.text, feature.span, kind, shape, values)
         )
     if not checker.book.unread:
-        _check_complete(checker, scenario)
+        _check_complete(checker, scenario, layer)
     return scenario
 
 
-def _check_complete(checker: Checker, scenario: whole.Scenario) -> None:
+def _is_a_field(checker: Checker, line: written.Force) -> bool:
+    """`alignment: bad` reads as a unit, but was meant as a field."""
+    name, source = line.name, line.span.source
+    is_field = name.key == "tactics" or checker.book.find(f"side.{name.key}", source, FIELDS)
+    if not is_field or checker.book.find(line.squads[0].profile.key, source, PROFILES):
+        return False
+    checker.report.error("syntax", "a value is given with `=`", name.span, "change `:` to `=`")
+    return True
+
+
+def _check_complete(checker: Checker, scenario: whole.Scenario, layer: Layer) -> None:
+    has_board = any(isinstance(line, written.Board) for line in layer.declarations)
     lacks = {
-        "board": (scenario.size, 'add a line such as `board 36" x 24"`'),
+        "board": (has_board, 'add a line such as `board 36" x 24"`'),
         "sides": (scenario.armies, "add `side Red:` with its forces under it"),
     }
     for what, (present, advice) in lacks.items():
@@ -92,10 +105,13 @@ def _board(checker: Checker, scenario: whole.Scenario, line: written.Board) -> N
         message = "this scenario already has a board"
         checker.report.error("duplicate-name", message, line.size.span, "take one of them out")
     measure = t.NUMBER if line.grid else t.LENGTH
-    across, deep = (
-        checker.formula(each, measure, what="the size of the board")
-        for each in (line.size.across, line.size.deep)
-    )
+    sizes = line.size.across, line.size.deep
+    if not line.grid and all(type(getattr(each, "value", None)) is int for each in sizes):
+        wide, long = (each.span.text for each in sizes)
+        advice = f'write {wide}" x {long}", or give it in feet, cm, `hexes` or `squares`'
+        checker.report.error("wrong-type", "this size has no units", line.size.span, advice)
+        return
+    across, deep = (checker.formula(each, measure, what="the size of the board") for each in sizes)
     scenario.size = across, deep
     checker.program.metric = any(getattr(each, "metric", False) for each in ast.walk(line.size))
     if line.grid:
@@ -113,10 +129,13 @@ def _army(checker: Checker, side: written.Side) -> whole.Army:
             checker.report.error(
                 "wrong-type", "this must be the name of tactics", line.span, advice
             )
-        elif line.value.key in BUILT_IN_BOTS or checker.book.need(
-            line.value, "tactics", ("tactics",)
-        ):
+        elif line.value.key in (known := dict.fromkeys([*BUILT_IN_BOTS, *checker.program.tactics])):
             tactics = line.value.key
+            for entry in checker.book.find(tactics, line.span.source, ("tactics",))[:1]:
+                checker.mention(line.value.span, entry)
+        else:
+            message = f"there are no tactics called {line.value.text}"
+            checker.book.unknown(line.value, "tactics", message, list(known))
     if not any(isinstance(line, written.Force) for line in side.body) and not checker.book.unread:
         advice = "list them under it, one unit a line: `Name: 5 Profile at (10, 4)`"
         checker.report.error(
@@ -200,6 +219,8 @@ def _squad(checker: Checker, squad: written.Squad) -> whole.Squad:
             form = ", ".join(field.name for field in template.parameters)
             message = f"{name.text} takes {counted(len(template.parameters), 'value')} in brackets"
             advice = f"write {name.text}({form})" if form else "leave off the brackets"
+            if not form and len(given) == 2:
+                message, advice = "a position needs `at`", f"write `at` after {name.text}"
             checker.report.error("wrong-count", message, item.span, advice)
         for field, argument in zip(template.parameters, given, strict=False):
             values[field] = checker.formula(argument, field.type, "model", field.name)

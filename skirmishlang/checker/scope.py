@@ -66,8 +66,9 @@ class Scope:
             self.variables, self.only_looks = variables, looked
 
     def acts(self, span: Span, doing: str, advice: str = "") -> None:
-        self.routine.acts = self.routine.reads = True
-        if self.only_looks:
+        if not self.only_looks:
+            self.routine.acts = self.routine.reads = True
+        else:
             advice = advice or "do this in a `rule`, an action or a trigger instead"
             self.fail("only-looks", f"{self.only_looks} can only look, not {doing}", span, advice)
 

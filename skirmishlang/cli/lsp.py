@@ -15,9 +15,9 @@ def command() -> None:
 
     The editor starts it, and talks to it on standard input and output.
     """
-    if find_spec("pygls") is None:
+    if not (find_spec("pygls") and find_spec("pygls.lsp.server")):
         raise click.ClickException(
-            'the language server needs the extra `lsp`: pip install "skirmishlang[lsp]"'
+            'the language server needs the extra `lsp`. Add it with: pip install "pygls>=2"'
         )
     from skirmishlang.editor.server import serve
 

@@ -12,9 +12,9 @@ from skirmishlang.checker.references import SPECIAL_CALLS
 from skirmishlang.diagnostics import Span
 from skirmishlang.editor.origins import (
     Part,
-    contains,
     declarations,
     full_name,
+    lines_of,
     origins,
     part,
     users,
@@ -43,6 +43,12 @@ class Explanation:
     values: Values = ()  # a profile's fields, a field in each profile, or a rule's settings
     parts: tuple[Part, ...] = ()
     used_by: tuple[str, ...] = ()
+
+
+def named_built_ins() -> list[str]:
+    """Those that are written as a name, and not as a sign or a keyword."""
+    named = (each for each in BUILTINS if each.replace(".", "_").isidentifier())
+    return [each for each in named if each not in ("is", "has")]
 
 
 def describe_built_in(key: str) -> Explanation:
@@ -125,12 +131,12 @@ class Describer:
                 if each and own in each.values and not other.removed:
                     yield other.name.text, reckoner.value_or_text(each.values[own])
         else:
-            spans = [each.span for each in parts if each.in_force]
+            lines = lines_of(each.span for each in parts if each.in_force)
             settings = {
                 meaning: None
                 for span, meaning in checker.mentions.items()
                 if isinstance(meaning, Entry) and meaning.category == "setting"
-                if meaning is not entry and any(contains(each, span) for each in spans)
+                if meaning is not entry and (span.source, span.line) in lines
             }
             for setting in settings:
                 if (value := self.value(setting)) is not None:

@@ -10,11 +10,16 @@ from rich.text import Text
 from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.references import SPECIAL_CALLS
 from skirmishlang.diagnostics import SkirmishError, Source, error, whole_file
-from skirmishlang.editor.describing import BUILT_IN, Describer, Explanation, describe_built_in
+from skirmishlang.editor.describing import (
+    BUILT_IN,
+    Describer,
+    Explanation,
+    describe_built_in,
+    named_built_ins,
+)
 from skirmishlang.editor.origins import Part, declarations, full_name, part
 from skirmishlang.layers.rulebook import GEAR
 from skirmishlang.layers.stack import COMMAND_LINE
-from skirmishlang.library import BUILTINS
 from skirmishlang.loading import Game
 from skirmishlang.names import closest, key_of, listed
 from skirmishlang.syntax import ast
@@ -73,9 +78,7 @@ def _meanings(describer: Describer, name: str) -> list[Explanation]:
 
 
 def _built_ins() -> list[str]:
-    """Those that are written as a name, and not as a sign or a keyword such as `is`."""
-    named = (each for each in BUILTINS if each.replace(".", "_").isidentifier())
-    return [*(each for each in named if each not in ("is", "has")), *SPECIAL_CALLS]
+    return [*named_built_ins(), *SPECIAL_CALLS]
 
 
 def _advice(checker: Checker, name: str) -> str:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve, frozen
 
 from skirmishlang.checker.checker import Checker
-from skirmishlang.diagnostics import Span
+from skirmishlang.diagnostics import Source, Span
 from skirmishlang.layers.merging import calls_previous
 from skirmishlang.layers.rulebook import GEAR, PROFILES, Entry, Rulebook
 from skirmishlang.layers.stack import COMMAND_LINE
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
-_TEMPLATES = (*PROFILES, *GEAR, "terrain")
+TEMPLATES = (*PROFILES, *GEAR, "terrain")
 _ADDED_TO = (written.Template, written.Tactics, written.WordKind)  # `change` keeps what was there
 
 
@@ -103,19 +103,22 @@ def _tactics(checker: Checker, entry: Entry) -> Iterator[Part]:
                     yield part(book, f"tactics {tactics.name.text}", line.span)
 
 
+def lines_of(spans: Iterable[Span]) -> set[tuple[Source, int]]:
+    return {(each.source, n) for each in spans for n in range(each.line, each.end_line + 1)}
+
+
 def users(checker: Checker, entry: Entry) -> list[str]:
     """The names of the rules that speak of it."""
-    places = [span for span, meaning in checker.mentions.items() if meaning is entry]
+    places = lines_of(span for span, meaning in checker.mentions.items() if meaning is entry)
     if entry.category == "requirement":
-        places.append(entry.name.span)
-    left_out = ("tactics", "requirement", "side", *(_TEMPLATES if entry.owner else ()))
+        places |= lines_of([entry.name.span])
+    left_out = ("tactics", "requirement", "side", *(TEMPLATES if entry.owner else ()))
     names: dict[str, None] = {}
     for other in checker.book.entries:
         if other is entry or other.removed or other.category in left_out:
             continue
-        lines = (*other.versions, *other.restrictions)
-        if any(contains(line.span, place) for line in lines for place in places):
-            names[full_name(other) or other.layer.title] = None
+        if places & lines_of(line.span for line in (*other.versions, *other.restrictions)):
+            names[full_name(other) or f"a {other.category} of {other.layer.title}"] = None
     return list(names)
 
 

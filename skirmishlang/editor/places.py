@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skirmishlang.checker.scenario import BUILT_IN_BOTS
 from skirmishlang.diagnostics import SkirmishError, Span
+from skirmishlang.editor.origins import TEMPLATES
 from skirmishlang.layers.merging import field_owner
 from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, ROUTINES, owner_named
 from skirmishlang.limits import Limits
@@ -19,10 +20,9 @@ from skirmishlang.syntax.parser import parse_expression
 
 Trail = Sequence[ast.Node]  # from a line at the margin down to a name
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
-_TEMPLATES = (*PROFILES, *GEAR, "terrain")
 _SETTABLE = ("setting", "value", "deck", *FIELDS)
 _MODIFIABLE = ("value", "setting", "table", "rule", *FIELDS)
-_REMOVABLE = (*ROUTINES, "requirement", "modifier", "trigger", *_TEMPLATES, "tactics", "table")
+_REMOVABLE = (*ROUTINES, "requirement", "modifier", "trigger", *TEMPLATES, "tactics", "table")
 _CHANGED = {
     written.Setting: ("setting",),
     written.WordKind: ("kind",),
@@ -132,7 +132,7 @@ def _in_rules(parent: ast.Node, name: ast.Node) -> Wanted | None:
         case written.TypeName():
             return Wanted(("kind",), words=(*(each.name for each in NAMED.values()), "List"))
         case written.Template(like=like) if name is like:
-            return Wanted(next(e for e in (PROFILES, GEAR, _TEMPLATES[-1:]) if parent.kind in e))
+            return Wanted(next(e for e in (PROFILES, GEAR, ("terrain",)) if parent.kind in e))
         case written.Tactics():
             return Wanted(("tactics",))
         case written.Tactic() if name is parent.name:
@@ -164,6 +164,10 @@ def _in_scenario(parent: ast.Node, name: ast.Node) -> Wanted | None:
             return Wanted(("action",), words=("pass", "choose"))
         case written.Order() if name is parent.actor:
             return Wanted(("unit", "side", "phase"))  # `initiative rolling 6` starts alike
+        case written.Correction() if name is parent.field:
+            return Wanted(FIELDS, ("model", "unit", "side"))
+        case written.Correction() if name is parent.subject:
+            return Wanted(("unit", "side", "state"))
         case written.PhaseLuck():
             return Wanted(("phase",))
     return None

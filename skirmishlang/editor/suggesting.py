@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.fitting import will_do
 from skirmishlang.checker.references import SPECIAL_CALLS
-from skirmishlang.editor.describing import BUILT_IN, Describer, describe_built_in
+from skirmishlang.editor.describing import BUILT_IN, Describer, describe_built_in, named_built_ins
 from skirmishlang.editor.mending import MADE_UP
 from skirmishlang.editor.places import Trail, Wanted, field_owners, wanted_at
 from skirmishlang.editor.variables import Variables
@@ -190,4 +190,4 @@ class Suggester:
 
 
 def _plain_built_ins() -> Iterator[str]:
-    return (key for key in BUILTINS if key.isidentifier() and key not in ("is", "has"))
+    return (key for key in named_built_ins() if "." not in key)

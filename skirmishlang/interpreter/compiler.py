@@ -22,7 +22,6 @@ from skirmishlang.interpreter.closures import (
     tuned,
 )
 from skirmishlang.interpreter.simplifying import Simplifier, formula_of, substituted
-from skirmishlang.layers.shelves import SHIPPED
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 
@@ -280,12 +279,8 @@ def _caller(run: Run, arguments: list[Run], pad: list[None]) -> Run:
     return lambda frame: run([each(frame) for each in arguments] + pad)
 
 
-def _is_shipped(span: Span) -> bool:
-    return span.source.name.startswith(SHIPPED)
-
-
 def _calls_shipped_rules(node: code.Invoke) -> bool:
-    return _is_shipped(node.routine.span) and not _is_shipped(node.span)
+    return node.routine.span.source.is_shipped and not node.span.source.is_shipped
 
 
 def _blamed(call: Run, span: Span) -> Callable[[Frame], Any]:
@@ -296,11 +291,9 @@ def _blamed(call: Run, span: Span) -> Callable[[Frame], Any]:
             return call(frame)
         except SkirmishError as failure:
             found = failure.diagnostics[0]
-            if not _is_shipped(found.span):
+            if not found.span.source.is_shipped:
                 raise
-            advice = (
-                f"{found.help or ''} (This came up at {found.span.source.name}:{found.span.line}.)"
-            )
+            advice = f"{found.help or ''} (This came up at {found.span}.)"
             raise SkirmishError(evolve(found, span=span, help=advice.lstrip())) from None
 
     return blamed

@@ -36,7 +36,8 @@ def _verdict(battle: Battle, expectation: whole.Expectation) -> Diagnostic | Non
         except SkirmishError:
             continue  # a part that the test itself never reached
     message = "this is not so" + (f": {listed(facts)}" if facts else "")
-    return Diagnostic("false-expectation", message, expectation.span)
+    advice = "change this line, or see with `run --full` where the battle went another way"
+    return Diagnostic("false-expectation", message, expectation.span, advice)
 
 
 def of_turn(scenario: whole.Scenario, turn: int) -> list[whole.Expectation]:
@@ -50,5 +51,6 @@ def mark_unreached(battle: Battle) -> None:
         for expectation in group.expectations if group else ():
             if expectation not in battle.verdicts:
                 message = f"this was never reached: the battle ended in turn {battle.state.turn}"
-                verdict = Diagnostic("unreached-expectation", message, expectation.span)
+                advice = "move it to an earlier turn, or take it out"
+                verdict = Diagnostic("unreached-expectation", message, expectation.span, advice)
                 battle.verdicts = battle.verdicts | {expectation: verdict}

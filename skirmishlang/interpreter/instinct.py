@@ -1,4 +1,4 @@
-"""What a bot does where no tactic says: close with the enemy, and aim at the nearest."""
+"""What a bot does where no tactic says: make for what wins, and attack the nearest enemy."""
 
 from __future__ import annotations
 
@@ -6,29 +6,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.measuring import by_distance, nearest
-from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
-from skirmishlang.board.regions import Place, Region
+from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
+from skirmishlang.board.regions import Region
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Action, Options
 from skirmishlang.interpreter.questions import Act, Choice, Offer
+from skirmishlang.interpreter.repertoire import repertoire_of
+from skirmishlang.program import code
+from skirmishlang.program import types as t
 
 if TYPE_CHECKING:
     from skirmishlang.interpreter.battle import Battle
 
-
-def is_somewhere(value: Any) -> bool:
-    return isinstance(value, Model | Unit | Terrain | Point | Place)
-
-
-def goes_nowhere(act: Act) -> bool:
-    """Whether it is a move of no length, which is better left out of the story."""
-    last = act.arguments[-1]
-    return (
-        isinstance(last, Place)
-        and len(act.arguments) == 2
-        and last.region.is_move
-        and not last.length
-    )
+_TARGETS_LOOKED_AT = 3
 
 
 def _stands_on_board(piece: Any) -> bool:
@@ -37,43 +27,121 @@ def _stands_on_board(piece: Any) -> bool:
     return isinstance(piece, Model) and piece.status is Status.ON_BOARD
 
 
+def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
+    """The markers and areas that the rules of victory speak of, apart from the side's own."""
+    rules, board = repertoire_of(battle.program), battle.board
+    if not rules.is_about_ground:
+        return ()
+
+    def is_named(kind: Kind) -> bool:
+        return not rules.landmark_kinds.isdisjoint((kind, *kind.lineage))
+
+    found: list[Any] = [each for each in board.terrain if is_named(each.kind)]
+    found += [
+        each
+        for each in board.markers
+        if rules.any_marker_will_do
+        or (battle.viewer and battle.conceals(each))
+        or is_named(each.profile)
+    ]
+    for node in rules.landmarks:
+        assert isinstance(node, code.Expression)
+        value = battle.compiler.expression(node)([])
+        found += value.models[:1] if isinstance(value, Unit) else [value]
+    theirs = (each for each in found if each and getattr(each, "side", None) is not side)
+    return tuple(dict.fromkeys(theirs))
+
+
+def _goals(battle: Battle, side: Side, region: Region) -> list[Any]:
+    board = battle.board
+    if not region.is_move:
+        return [Point(board.width / 2, board.depth / 2)] * len(region.movers)
+    prizes = () if battle.program.tactics else landmarks(battle, side)
+    if prizes and region.movers:
+        # Each unit has its own, so that they are not all after the same one.
+        own = region.piece.unit if isinstance(region.piece, Model) else region.piece
+        number = side.roster.index(own) if own in side.roster else 0
+        if isinstance(region.piece, Model):
+            number += own.roster.index(region.piece)
+        return [prizes[number % len(prizes)]] * len(region.movers)
+    return [nearest(board, model, side.enemies) for model in region.movers]
+
+
 def _in_order(battle: Battle, side: Side, origin: Any, options: Options) -> Sequence[Any]:
     """The options, the most warlike first."""
     if isinstance(options, Region):
-        middle = Point(battle.board.width / 2, battle.board.depth / 2)
-        goals = [
-            nearest(battle.board, model, side.enemies) if options.is_move else middle
-            for model in options.movers
-        ]
-        return [place] if (place := options.each_toward(goals)) else options.spots()
-    if not options or not isinstance(options[0], Model | Unit):
+        place = options.each_toward(_goals(battle, side, options))
+        return [place] if place else options.spots()
+    if not options:
+        return options
+    if isinstance(options[0], Point) and _stands_on_board(origin):
+        foe = nearest(battle.board, origin, side.enemies)
+        return list(by_distance(foe, options)) if foe else options
+    if not isinstance(options[0], Model | Unit):
         return options
     ordered = list(by_distance(origin, options)) if _stands_on_board(origin) else options
     return sorted(ordered, key=lambda piece: piece.side is side)
 
 
-def first_act(offer: Offer, action: Action, given: tuple[Any, ...], fussy: bool) -> Act | None:
+def first_act(
+    offer: Offer, action: Action, given: tuple[Any, ...], fussy: bool, most: int | None = None
+) -> Act | None:
+    """If `fussy`, it is never an attack on a friend, nor a move of no length."""
+    side = offer.side
+    spares_friends = fussy and action.routine in repertoire_of(offer.battle.program).attacks
+
     def among(options: Options) -> Sequence[Any]:
-        return _in_order(offer.battle, offer.side, given[0], options)
+        ordered = _in_order(offer.battle, side, given[0], options)
+        if spares_friends:
+            ordered = [each for each in ordered if getattr(each, "side", None) is not side]
+        return ordered[:most]
 
     act = next(offer.acts(action, given, among), None)
     if fussy:
-        return None if act is None or goes_nowhere(act) else act
+        return None if act is None or action.goes_nowhere(act.frame) else act
     return act or next(offer.acts(action, given), None)
 
 
+def _has_a_target(offer: Offer, actor: Any) -> bool:
+    """Whether it could attack from where it stands, were it offered the chance."""
+    battle = offer.battle
+    for routine in repertoire_of(battle.program).attacks:
+        attacker = actor
+        if routine.parameters[0].type == t.UNIT:
+            attacker = getattr(actor, "unit", actor)
+        elif isinstance(actor, Unit):
+            attacker = actor.models[0]
+        action = battle.compiler.action(routine)
+        imagined = Offer(battle, offer.side, [action], [attacker], False, offer.span)
+        if first_act(imagined, action, (attacker,), True, _TARGETS_LOOKED_AT):
+            return True
+    return False
+
+
 def act(offer: Offer) -> Act | None:
-    """Prefer an action that is aimed at someone, then a move, then anything else."""
+    """Prefer an attack, then an action that is aimed at someone, then a move, then any other."""
+    battle, actors = offer.battle, offer.actors
+    rules = repertoire_of(battle.program)
 
     def aimed_first(action: Action) -> int:
         kinds = {each.type.name for each in action.parameters[1:]}
-        return 0 if kinds & {"Model", "Unit"} else 1 if kinds or action.routine.asks else 2
+        if kinds & {"Model", "Unit"}:
+            return 0 if action.routine in rules.attacks else 1
+        return 2 if kinds or action.routine.asks else 3
 
     actions = sorted(offer.actions, key=aimed_first)
-    # Taking the actors in turn keeps one from getting every go.
-    shift = offer.resume_at or offer.battle.state.turn % len(offer.actors)
-    for actor in [*offer.actors[shift:], *offer.actors[:shift]]:
+    if offer.span in rules.offered_to_each:
+        actors = actors if offer.compulsory else actors[offer.resume_at :]
+    elif len(actors) > 1:
+        # Taking the actors in turn keeps one from getting every go.
+        battle.turn_reads += 1
+        shift = battle.state.turn % len(actors)
+        actors = [*actors[shift:], *actors[:shift]]
+    for actor in actors:
         for action in actions:
+            may_stand = action.routine in rules.moves and not rules.is_about_ground
+            if may_stand and _stands_on_board(actor) and _has_a_target(offer, actor):
+                continue
             if found := first_act(offer, action, (actor,), fussy=True):
                 return found
     return None

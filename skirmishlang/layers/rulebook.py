@@ -120,7 +120,9 @@ class Rulebook:
             message = f"{name.text} is {category}, not {with_article(what)}"
         else:
             message = f"there is no {what} called {name.text}"
-        known = [each.name.text for each in self.visible(source, among) if each.owner == owner]
+        entries = (each for each in self.visible(source, among) if each.owner == owner)
+        # The phases at the edges of a turn are there for orders, and would only puzzle.
+        known = [e.name.text for e in entries if (e.category, e.layer) != ("phase", self.layers[0])]
         self.unknown(name, what, message, known)
         return None
 

@@ -10,15 +10,13 @@ from typing import Protocol
 
 from attrs import field, frozen
 
+from skirmishlang.diagnostics import SHIPPED as SHIPPED
 from skirmishlang.diagnostics import Fault, Source
 from skirmishlang.limits import Limits
 from skirmishlang.names import closest, key_of, suggestion
 from skirmishlang.shipped_files import ROOT, shipped
 from skirmishlang.syntax.decoding import decode
 
-# Shipped rules are named as if they lay in this folder. If one is beside a scenario, as it is
-# after `unpack`, its files are used in place of the installed ones.
-SHIPPED = "shipped_rules"
 SUFFIX = ".skirm"
 
 
@@ -68,8 +66,9 @@ def read_bytes(path: Path, limits: Limits, limit: str) -> bytes:
 
 
 def _similar_file(path: Path) -> str:
-    match = closest(path.name, _names_in(path.parent))
-    return f"did you mean {match}?" if match else "check the spelling and the folder"
+    beside = {Path(name).stem: name for name in _names_in(path.parent)}
+    match = closest(path.stem, beside)
+    return f"did you mean {beside[match]}?" if match else "check the spelling and the folder"
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -17,6 +17,7 @@ from skirmishlang.syntax.parser import parse
 
 CORE = "core"
 COMMAND_LINE = "--set"
+_BRING_PROFILES = (written.Uses, written.Template)
 _SCENARIO_ONLY = (written.Board, written.Side, written.Orders, written.Expect)
 
 
@@ -141,6 +142,10 @@ class Stack:
             if isinstance(line, _SCENARIO_ONLY) and kind != "scenario":
                 advice = "move it to a file that starts with `scenario`"
                 self.report.error("not-here", "this belongs in a scenario", line.span, advice)
+        has_rules = any(isinstance(each, _BRING_PROFILES) for each in file.declarations)
+        if kind == "scenario" and not (has_rules or file.unread or user):
+            advice = "add a line such as `uses NAME`; `skirmish list` shows the rulesets"
+            self._lost(Fault("no-rules", "this scenario names no rules to play by", advice), span)
         if kind == "part" and user:
             user.files.append(file)
             return user

@@ -57,11 +57,12 @@ class _Parser:
         self.values: list[tuple[Any, Token | None, Token | None, int]] = []
         self.unread: set[str] = set()
         self.slips = 0
+        self.empty_block: Any = None  # the stack inside it
 
     def read_block(self, lines: Sequence[Line]) -> None:
         skipped = False
         for line in lines:
-            if skipped and line.tokens[0].value == "else":
+            if (skipped and line.tokens[0].value == "else") or self._lacks_indent(line):
                 self.skip([line])
                 continue
             skipped = not self._read_line(line)
@@ -69,6 +70,14 @@ class _Parser:
                 self.skip([line])
             else:
                 self._read_children(line)
+
+    def _lacks_indent(self, line: Line) -> bool:
+        """Whether it fits only the empty block above it, which has been reported."""
+        if self.empty_block and not isinstance(recognise(self.stack, line.tokens, "_NL"), Stuck):
+            self.empty_block = None
+        return bool(self.empty_block) and not isinstance(
+            recognise(self.empty_block, line.tokens, "_NL"), Stuck
+        )
 
     def _read_line(self, line: Line) -> bool:
         tokens = line.tokens
@@ -124,6 +133,7 @@ class _Parser:
             self.read_block(line.children)
         elif line.children or line.tokens[-1][:3] == ("SIGN", ":", ":"):
             if not line.children:
+                self.empty_block = inside
                 self.unread.add(":")
                 self.report.error(
                     "empty-block",

@@ -107,6 +107,8 @@ def _read(kind: str, typed: str, found: re.Match[str], limits: Limits) -> tuple[
     match kind:
         case "WORD" if not typed[0].isalpha():
             advice = _STRAY_ADVICE.get(typed[-1], f'if it is a name, put it in quotes: "{typed}"')
+            if typed[:-1].isdigit() and typed[-1] in "xX":
+                advice = f"for a number of models, leave out the x: {typed[:-1]}"
             raise Fault("bad-word", f"`{typed}` is not a number, a length or a name", advice)
         case "WORD" | "times":
             return "WORD", typed.lower()

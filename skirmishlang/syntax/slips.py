@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from skirmishlang.diagnostics import Diagnostic, Source, Span
@@ -24,6 +25,7 @@ _OUR_WORD = {
     "army": "side",
     "when": "if",
     "if": "when",
+    "then": ":",
 }
 _SHAPE_OF_LINE = {
     "board": 'board 36" x 24"',
@@ -48,6 +50,22 @@ _SHAPE_OF_LINE = {
     "turn": "turn 1:",
     "|": "| key | value |",
 }
+# What comes before the place where a line sticks, what comes from there on, and what to say.
+# In these patterns `w` is a word, `9` a number, and a sign is itself.
+_HABITS = (
+    ("^", "//", "a remark starts with #", "change `//` to `#`"),
+    ("w", "[-+]=", "values are not changed in this way", "write `add 1 to x` or `take 1 from x`"),
+    (r"\(9", r"9\)", "a comma is missing here", "write a position as (10, 4)"),
+    (r"\(9,9", r",9(,9)?\)", "a position has only two numbers", "a half is written 10.5, not 10,5"),
+    (r"^\|.*[^|]", "$", "this row is not closed", "end it with `|`"),
+    (r"^ww\((.*,)?w", "[,)]", "say what sort of thing this is", "as in `model: Model`"),
+    (
+        "^w",
+        "w(,.*)?$",
+        "brackets are missing here",
+        "write a rule's name and then (...) round the rest",
+    ),
+)
 _CLOSER = {"(": ")", "[": "]"}
 
 
@@ -57,6 +75,7 @@ def explain_slip(source: Source, tokens: Sequence[Token], stuck: Stuck) -> Diagn
     slip = _Slip(source, tokens, stuck)
     return (
         slip.dash()
+        or slip.habit()
         or slip.name_needing_quotes()
         or slip.misspelt_keyword()
         or slip.bracket()
@@ -64,6 +83,11 @@ def explain_slip(source: Source, tokens: Sequence[Token], stuck: Stuck) -> Diagn
         or slip.missing_colon()
         or slip.anything_else()
     )
+
+
+def _sketch(tokens: Sequence[Token]) -> str:
+    marks = {"WORD": "w", "NUMBER": "9"}
+    return "".join(t.value if t.kind == "SIGN" else marks.get(t.kind, "?") for t in tokens)
 
 
 class _Slip:
@@ -87,6 +111,20 @@ class _Slip:
         message = f"`{self.token.text}` is a long dash, not a minus sign"
         advice = "type a plain `-`; word processors swap it for the long one"
         return Diagnostic("long-dash", message, self.span, advice)
+
+    def habit(self) -> Diagnostic | None:
+        """A form that is right elsewhere, known by how the line goes on from where it sticks."""
+        before = _sketch(self.tokens[: self.at])
+        after = _sketch(self.tokens[self.at :])
+        for lead, rest, message, advice in _HABITS:
+            is_call = "(" in self.wanted and ":" not in self.wanted
+            if (
+                re.search(f"{lead}$", before)
+                and re.match(rest, after)
+                and (is_call or lead != "^w")
+            ):
+                return Diagnostic("syntax", message, self.span, advice)
+        return None
 
     def name_needing_quotes(self) -> Diagnostic | None:
         if not self.token or not self._is(self.at - 1, "WORD"):

@@ -100,7 +100,7 @@ def test_completion_offers_only_what_fits(ending, texts):
         ("after brawl when ‸", ["side"]),
         ("tactics standard:\n    punch: prefer lowest ‸", ["puncher", "target", "victim"]),
         ("orders:\n    turn 1:\n        Ash: punch ‸", ["Ash", '"Big Bob"']),
-        ("orders:\n    turn 1:\n        ‸", ["expect", "Ash", '"Big Bob"', "Red"]),
+        ("orders:\n    turn 1:\n        ‸", ["correct", "expect", "Ash", '"Big Bob"', "Red"]),
         ('expect distance(Ash, "Ol‸', ['"Old Wall"']),
     ],
 )
@@ -124,6 +124,7 @@ def test_completion_puts_the_likeliest_first(ending, first):
         ('after punch:\n    say "Now {target.‸', ["wounds"], ["target"]),
         ('after punch:\n    say "{pun‸} wins"', ["puncher"], ["if"]),
         ("uses nigt_fighting\nset ‸", ["hit_on"], []),
+        ("orders:\n    turn 1:\n        correct Ash.‸", ["wounds"], ["heft"]),
         ("rule r(a: ‸", ["Model", "Mood"], ["Brawler"]),
         ("expect Ash.‸", ["size", "wounds"], ["mood"]),
         ("replace define bonus = ‸", ["previous", "striker", "distance"], ["wound"]),

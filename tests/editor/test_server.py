@@ -164,4 +164,4 @@ def test_formatting(editor):
 
 def test_without_the_extra_it_says_what_to_install(skirmish, monkeypatch):
     monkeypatch.setattr(lsp, "find_spec", lambda name: None)
-    assert 'pip install "skirmishlang[lsp]"' in skirmish("lsp", status=1).stderr
+    assert 'pip install "pygls>=2"' in skirmish("lsp", status=1).stderr

@@ -120,7 +120,7 @@ orders:
 
 
 def test_a_force_over_the_points_limit_is_warned_of():
-    game = load(shipped("scenarios")["pick_up_game"], settings=["points_limit = 99"])
+    game = load(shipped("scenarios")["pick_up_game"], settings=["points_limit = 97"])
     assert [each.message for each in game.diagnostics] == [
-        "Many has spent 100 points, and the limit is 99"
+        "Many has spent 98 points, and the limit is 97"
     ]

@@ -1,0 +1,121 @@
+from __future__ import annotations
+
+import os
+import re
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from skirmishlang.analysis.odds import battle_odds, dice_game, expression_odds
+from skirmishlang.analysis.odds_found import Progress
+from skirmishlang.cli.options import Layers, Playing, plays
+from skirmishlang.cli.reply import Reply, replying
+
+_SIGN_OF_DICE = re.compile(r"(?<![\w.])\d*d\d+(?:in|cm|mm|ft)?(?![\w.])|\w\(|^[\d\s()+*/-]+$", re.I)
+_STAGES = {"exact": "Following every way it can go", "sampled": "Sampling"}
+
+
+@click.command("odds")
+@click.argument("scenario")
+@click.option("--of", metavar="EXPR", help="The value whose odds you want.  [default: winner]")
+@click.option(
+    "--effort",
+    type=click.IntRange(1, 10**6),
+    default=1,
+    metavar="N",
+    help="Do up to N times the usual work before giving up on an exact answer.",
+)
+@click.option(
+    "--samples",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many times to try, if the answer has to be sampled.",
+)
+@plays
+@replying
+def command(
+    reply: Reply,
+    scenario: str,
+    of: str | None,
+    effort: int,
+    samples: int | None,
+    layers: Layers,
+    playing: Playing,
+) -> None:
+    """Work out the odds of a battle, an attack or a roll.
+
+    SCENARIO is a .skirm file, a bundle, or the name of a shipped scenario. It can also be dice.
+
+    \b
+        skirmish odds duel.skirm
+        skirmish odds volley.skirm --of Blues.size
+        skirmish odds "2d6+1"
+        skirmish odds "successes(10, d6, 4+)"
+    """
+    is_bare = _is_expression(scenario)
+    if is_bare and (of or layers.house_rules or layers.settings):
+        raise click.UsageError(
+            "Dice on their own take no --of, --with or --set. "
+            "To use a game's rules, write: skirmish odds RULES --of EXPR"
+        )
+    game = dice_game(reply.limits) if is_bare else layers.open(scenario, reply)
+    has_battle = not is_bare and (game.program.scenario is not None or of is None)
+    if playing.bots and not has_battle:
+        raise click.UsageError("There is no battle here for --bot to play.")
+    text = scenario if is_bare else "winner" if of is None else of
+    with _watching(reply) as progress:
+        if has_battle:
+            bots, turns = playing.bots, playing.max_turns
+            odds = battle_odds(game, text, bots, turns, playing.seed, effort, samples, progress)
+        else:
+            origin = "the expression" if is_bare else "--of"
+            odds = expression_odds(game, text, playing.seed, effort, samples, progress, origin)
+    reply.report(odds.warnings)
+    reply.keys |= odds.as_json()
+    if not reply.as_json:
+        from skirmishlang.views.odds import draw_odds
+
+        title = f"{game.program.title}: {text}" if has_battle else text
+        drawn = draw_odds(odds, title, reply.console.width, game.program.metric)
+        reply.console.print(drawn)
+        if odds.samples and not samples:
+            reply.say("More --samples make the intervals narrower.")
+
+
+def _is_expression(given: str) -> bool:
+    """A file comes first, and what might be a slip for one is told of as a missing file."""
+    if os.path.isfile(given) or given.lower().endswith((".skirm", ".skirmz")):
+        return False
+    return bool(_SIGN_OF_DICE.search(given))
+
+
+@contextmanager
+def _watching(reply: Reply) -> Iterator[Progress]:
+    """Shows progress on a terminal. Ctrl-C asks for what there is so far, and a second quits."""
+    interrupted, bar = False, None
+
+    def interrupt(number: int, frame: object) -> None:
+        nonlocal interrupted
+        if interrupted:
+            raise KeyboardInterrupt
+        interrupted = True
+
+    def progress(stage: str, done: float) -> bool:
+        if bar:
+            bar.update(task, description=_STAGES[stage], completed=done)
+        return interrupted
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
+        if reply.aside.is_terminal:
+            from rich.progress import BarColumn
+            from rich.progress import Progress as Bar
+
+            columns = "{task.description}", BarColumn()
+            bar = stack.enter_context(Bar(*columns, console=reply.aside, transient=True))
+            task = bar.add_task(_STAGES["exact"], total=1.0)
+        yield progress

@@ -1,0 +1,93 @@
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from skirmishlang.cli.options import FILE, Layers
+from skirmishlang.cli.reply import Reply, replying
+from skirmishlang.diagnostics import Fault, Report, error, whole_file
+from skirmishlang.formats.bundle import is_bundle
+from skirmishlang.formats.roster.drafting import Request, draft_scenario
+from skirmishlang.formats.writing import write_whole
+from skirmishlang.layers.shelves import SUFFIX, read_bytes
+from skirmishlang.names import key_of
+from skirmishlang.shipped_files import shipped
+
+
+def _columns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [each.rpartition("=") for each in given]
+    if not all(part.strip() for pair in pairs for part in pair):
+        raise click.BadParameter("write HEADING=MEANING, as in Move=speed")
+    return {heading: meaning for heading, _, meaning in pairs}
+
+
+@click.command("roster")
+@click.argument("file", type=FILE)
+@click.option("--rules", required=True, metavar="RULESET", help="The game, by name or as a file.")
+@click.option(
+    "--with",
+    "house_rules",
+    multiple=True,
+    metavar="HOUSE_RULES",
+    help="Add house rules, from a file or by name.",
+)
+@click.option("--side", metavar="NAME", help="The side of the rows that name none.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="HEADING=MEANING",
+    help="What a column holds: side, unit, count, profile, like, gear, notes, or a stat.",
+)
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write a new file, and not print.")
+@replying
+def command(
+    reply: Reply,
+    file: Path,
+    rules: str,
+    house_rules: tuple[str, ...],
+    side: str | None,
+    columns: dict[str, str],
+    output: Path | None,
+) -> None:
+    """Turn a spreadsheet of forces into a scenario.
+
+    FILE is CSV or an .xlsx workbook, with a row of headings such as Side, Unit, Count, Profile and
+    Gear, and a row for each unit.
+    """
+    if output and os.path.lexists(output):
+        message = f"{output} cannot be written: it is there already"
+        raise error("unwritable-file", message, whole_file(output), "give a new name")
+    game = Layers(house_rules, ()).open(rules, reply)
+    if game.program.scenario or is_bundle(rules):
+        advice = "name a ruleset, or house rules that amend one"
+        raise error("not-rules", f"{rules} is not a file of rules", whole_file(rules), advice)
+    try:
+        data = read_bytes(file, reply.limits, "bundle_bytes")
+    except Fault as fault:
+        raise fault.at(whole_file(file)) from None
+    place = output or Path(file.name + SUFFIX)
+    uses = [_as_used_from(place, each) for each in (rules, *house_rules)]
+    report = Report()
+    text = draft_scenario(data, str(file), Request(game, uses, place, side, columns), report)
+    reply.report(report.in_order())
+    reply.keys["text"] = text
+    if text and output:
+        write_whole(output, text)
+        reply.say(f"Wrote {output}. Give it terrain, or play it as it is with `skirmish run`.")
+    elif text and not reply.as_json:
+        click.echo(text.encode(), nl=False)  # as UTF-8, since it may be going into a file
+
+
+def _as_used_from(scenario: Path, rules: str) -> str:
+    if not os.path.isfile(rules):
+        if key_of(rules) in shipped("stdlib"):
+            return key_of(rules)
+        rules += SUFFIX
+    try:
+        return Path(os.path.relpath(rules, scenario.parent)).as_posix()
+    except ValueError:  # on another drive, which `uses` will tell of
+        return rules

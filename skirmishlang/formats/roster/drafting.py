@@ -1,0 +1,162 @@
+"""From a spreadsheet to the text of a scenario, which has been checked against its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from skirmishlang.diagnostics import Diagnostic, Fault, Report, SkirmishError, Source, Span
+from skirmishlang.formats.archives import is_zip
+from skirmishlang.formats.roster.cells import Cell, read_csv
+from skirmishlang.formats.roster.columns import Headings
+from skirmishlang.formats.roster.entries import Roster, sort_rows
+from skirmishlang.formats.roster.forces import Forces, Values
+from skirmishlang.formats.roster.values import written_name
+from skirmishlang.formats.roster.vocabulary import Vocabulary
+from skirmishlang.formats.roster.workbooks import read_workbook
+from skirmishlang.limits import Limits
+from skirmishlang.loading import Game, load
+from skirmishlang.names import key_of
+from skirmishlang.program import types as t
+
+Line = tuple[str, Cell | None]  # and the cell that it comes from
+_BLANKS = {t.NUMBER: "0", t.LENGTH: '0"', t.TRUTH: "no", t.TEXT: '""'}
+_INDENT = " " * 4
+
+
+@frozen
+class Request:
+    rules: Game
+    uses: Sequence[str]  # how the scenario names those rules
+    place: Path  # where it will lie
+    side: str | None  # for rows that name none
+    columns: Mapping[str, str]
+
+
+def draft_scenario(data: bytes, name: str, request: Request, report: Report) -> str | None:
+    """None if there is an error in the report. `name` is that of the spreadsheet."""
+    source, vocabulary = Source(name, ""), Vocabulary(request.rules)
+    try:
+        roster = _read(
+            data, source, Headings(vocabulary, request.columns), request.rules.limits, report
+        )
+    except Fault as fault:
+        report.extend(fault.at(Span(source)).diagnostics)
+    except SkirmishError as failure:
+        report.extend(failure.diagnostics)
+    if report.failed:
+        return None
+    forces, stem = (
+        Forces(vocabulary, report),
+        Cell(source, "", 1, 1, Path(name).stem).text or "Roster",
+    )
+    several = len({entry.sheet for entry in roster.entries}) > 1
+    for sheet, entries in groupby(roster.entries, lambda entry: entry.sheet):
+        forces.muster(
+            entries, Cell(source, "", 1, 1, request.side or (sheet if several else stem)).text
+        )
+    forces.settle()
+    if report.failed:
+        return None
+    title = roster.titles[0].lstrip("# ") if roster.titles else ""
+    lines = [*_top(title or stem, request.uses, roster), *_profiles(forces), *_sides(forces)]
+    text = "".join(f"{line}\n" for line, _ in lines)
+    game = load(request.place, limits=request.rules.limits, unsaved={request.place: text})
+    report.extend(_traced(each, lines, request.place, source) for each in game.diagnostics)
+    return None if report.failed else text
+
+
+def _read(
+    data: bytes, source: Source, headings: Headings, limits: Limits, report: Report
+) -> Roster:
+    if is_zip(data):
+        sheets = [each for each in read_workbook(data, source, limits) if each.rows]
+    elif len(data) > limits.file_bytes:
+        raise limits.exceeded("file_bytes", "this roster has too many bytes")
+    else:
+        sheets = [read_csv(data, source, headings.merit)]
+    if sum(len(sheet.rows) for sheet in sheets) > limits.models:
+        raise limits.exceeded("models", "this roster has too many rows")
+    starts, roster = [headings.find(sheet) for sheet in sheets], Roster()
+    if all(at is None for at in starts):
+        advice = (
+            "head a column Unit or Profile, and others Side, Count, Gear or a stat's name; "
+            "or say what yours mean, as in --column Trupp=unit"
+        )
+        raise Fault("no-headings", "this roster has no row of headings", advice)
+    for sheet, at in zip(sheets, starts, strict=True):
+        if at is None:
+            message = "this sheet is left out, as it has no column headed Unit or Profile"
+            report.extend([sheet.rows[0][0].warning("sheet-left-out", message)])
+        else:
+            sort_rows(sheet, at, headings, roster, report)
+    if unheeded := headings.told.keys() - headings.heeded:
+        advice = "give --column a heading or a letter"
+        raise Fault("unknown-column", f"this roster has no column {min(unheeded)}", advice)
+    if not roster.entries:
+        raise Fault("empty-roster", "this roster has no troops under its headings")
+    return roster
+
+
+def _quoted(text: str) -> str:
+    return f'"{written_name(text).strip(chr(34))}"'
+
+
+def _top(title: str, uses: Sequence[str], roster: Roster) -> Iterator[Line]:
+    yield f"scenario {_quoted(title)}", None
+    yield from ((f"# {words}", None) for words in (*roster.titles[1:], *roster.remarks))
+    yield f"uses {', '.join(map(written_name, uses))}", None
+    yield from (("", None), ("board 4' x 4'", None))
+
+
+def _profiles(forces: Forces) -> Iterator[Line]:
+    yield from [("", None)] * bool(forces.new_stats)
+    for stat in forces.new_stats.values():
+        blank = f" = {_BLANKS[stat.type]}" if stat.type in _BLANKS else f": {stat.type} = none"
+        yield f"stat {written_name(stat.name)}{blank}", stat.heading
+    for profile in forces.profiles.values():
+        if profile.cell:
+            like = f" like {written_name(profile.like.name)}" if profile.like else ""
+            yield "", None
+            yield (
+                f"profile {written_name(profile.name)}{like}{':' * bool(profile.values)}",
+                profile.cell,
+            )
+            yield from _values(profile.values, _INDENT)
+
+
+def _sides(forces: Forces) -> Iterator[Line]:
+    for side in forces.sides.values():
+        yield from (("", None), (f"side {written_name(side.name)}:", side.cell))
+        yield from _values(side.values, _INDENT)
+        for unit in side.units:
+            squads = ", ".join(squad.text for squad in unit.squads)
+            notes = "; ".join(note for squad in unit.squads for note in squad.entry.notes)
+            yield (
+                f"{_INDENT}{written_name(unit.name)}: {squads}" + f"  # {notes}" * bool(notes),
+                unit.cell,
+            )
+            yield from _values(unit.values, _INDENT * 2)
+
+
+def _values(values: Values, indent: str) -> Iterator[Line]:
+    for name, (cell, value) in values.items():
+        yield f"{indent}{written_name(name)} = {value.text}", cell
+
+
+def _traced(found: Diagnostic, lines: list[Line], place: Path, source: Source) -> Diagnostic:
+    """What the checker says of a line, said of the cell that it came from."""
+    if found.span.source.shown != str(place):
+        return found
+    line, cell = lines[min(found.span.line, len(lines)) - 1]
+    if cell is None:
+        return evolve(found, span=Span(source))
+    advice = found.help
+    if line.startswith("stat "):
+        advice = (
+            f"give it another name, as in --column {cell.letters}=our_{key_of(line.split()[1])}"
+        )
+    return evolve(cell.warning(found.code, found.message, advice), severity=found.severity)

@@ -1,0 +1,113 @@
+"""Sorts the rows of a roster: each is an entry, a remark, or something to warn of."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from attrs import define, field
+
+from skirmishlang.diagnostics import Report
+from skirmishlang.formats.roster.cells import Cell, Row, Sheet
+from skirmishlang.formats.roster.columns import Column, Headings
+from skirmishlang.formats.roster.stats import Stat, stat_of
+from skirmishlang.formats.roster.values import is_blank
+from skirmishlang.names import key_of
+
+_TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum)( (points|pts|models|figures|cost))?:?", re.I)
+_REMARK = re.compile(r"#(?![A-Z/0]+[!?]|N/A|\d|#)")
+_MAY_REPEAT = ("gear", "notes")
+
+
+@define(eq=False)
+class Entry:
+    """One row of troops. Cells that are blank are left out."""
+
+    first: Cell
+    sheet: str
+    headed: set[str]  # the roles that have a column
+    cells: dict[str, Cell] = field(factory=dict)  # by role
+    gear: list[Cell] = field(factory=list)
+    notes: list[str] = field(factory=list)
+    stats: list[tuple[Stat, Cell]] = field(factory=list)
+
+
+@define(eq=False)
+class Roster:
+    entries: list[Entry] = field(factory=list)
+    titles: list[str] = field(factory=list)  # the rows above the headings
+    remarks: list[str] = field(factory=list)
+
+
+def sort_rows(sheet: Sheet, at: int, headings: Headings, roster: Roster, report: Report) -> None:
+    """Add a sheet, whose headings are in the row `at`, to the roster."""
+    top, below = sheet.rows[at], sheet.rows[at + 1 :]
+    roster.titles += map(_joined, sheet.rows[:at])
+    columns = headings.columns(top, below)
+    _check_repeats(columns, report)
+    headed = {column.role for column in columns.values()}
+    under: dict[int, list[tuple[Entry, Cell]]] = defaultdict(list)
+    for row in below:
+        if reason := _not_troops(row, top, columns):
+            roster.remarks.append(_joined(row))
+            report.extend([row[0].warning("row-left-out", f"this row is left out, as it {reason}")])
+            continue
+        entry = Entry(row[0], sheet.name, headed)
+        roster.entries.append(entry)
+        for cell in row:
+            if cell.column not in columns:
+                message = f"`{cell.text}` is in a column that has no heading"
+                advice = (
+                    f"give it one, or add --column {cell.letters}=notes. "
+                    "In CSV, a cell with a comma in it needs quotes round it"
+                )
+                report.extend(cell.error("no-heading", message, advice).diagnostics)
+            elif not is_blank(cell):
+                under[cell.column].append((entry, cell))
+    for number, found in sorted(under.items()):
+        column = columns[number]
+        if column.stat:
+            stat = stat_of(column, [cell for _, cell in found], headings.vocabulary, report)
+        for entry, cell in found:
+            if column.stat:
+                entry.stats.append((stat, cell))
+            elif column.role == "gear":
+                entry.gear.append(cell)
+            elif column.role in ("notes", "new"):  # a heading such as # can name no stat
+                entry.notes.append(cell.text)
+            else:
+                entry.cells[column.role] = cell
+
+
+def _joined(row: Row) -> str:
+    return ", ".join(cell.text for cell in row)
+
+
+def _check_repeats(columns: dict[int, Column], report: Report) -> None:
+    seen: dict[str, Cell] = {}
+    for column in columns.values():
+        meaning, cell = column.stat or column.role, column.heading
+        if meaning == "new":
+            message = f"it is unclear what `{cell.text}` heads, so this column is kept as notes"
+            advice = f"if it is how many models there are, add --column {cell.letters}=count"
+            report.extend([cell.warning("unclear-heading", message, advice)])
+        elif (first := seen.setdefault(meaning, cell)) is not cell and meaning not in _MAY_REPEAT:
+            message = f"both `{cell.text}` and `{first.text}` could give the {meaning}"
+            advice = f"say what one of them holds, as in --column {cell.letters}=profile or =notes"
+            report.extend(cell.error("ambiguous-heading", message, advice).diagnostics)
+
+
+def _not_troops(row: Row, top: Row, columns: dict[int, Column]) -> str | None:
+    if [key_of(cell.text) for cell in row] == [key_of(cell.text) for cell in top]:
+        return "repeats the headings"
+    if _REMARK.match(row[0].text):
+        return "starts with #"
+    roles = {cell: columns[cell.column].role for cell in row if cell.column in columns}
+    names = [cell for cell, role in roles.items() if role in ("unit", "profile")]
+    if any(_TOTAL.fullmatch(cell.text) for cell in row[:2]) and all(
+        _TOTAL.fullmatch(cell.text) for cell in names
+    ):
+        return "holds totals"
+    if all(re.fullmatch(r"[-=_:–—*]+", cell.text) for cell in row):
+        return "is only a ruled line"
+    return "holds only notes" if all(roles.get(cell) == "notes" for cell in row) else None

@@ -1,0 +1,98 @@
+"""Rows and columns, and the game's own tables set out in them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attrs import define
+
+from skirmishlang.layers.rulebook import Entry
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+from skirmishlang.views.clauses import spaced
+from skirmishlang.views.pages import clipped
+from skirmishlang.views.rule_words import UNKNOWN
+from skirmishlang.views.sheet.survey import Survey
+
+_LONG_TABLE = 8
+
+
+class Cell(NamedTuple):
+    text: str
+    is_clubs: bool = False
+    was: str = ""
+
+
+class Row(NamedTuple):
+    name: Cell
+    cells: tuple[Cell, ...]
+    notes: tuple[Cell, ...] = ()
+    words: str = ""
+
+
+@define
+class Grid:
+    headings: list[str]
+    rows: list[Row]
+
+    @property
+    def has_notes(self) -> bool:
+        return any(row.notes or row.words for row in self.rows)
+
+
+def merged(rows: Sequence[Row]) -> list[Row]:
+    """Rows that say the same become one, under all their names."""
+    alike: dict[tuple[object, ...], list[Row]] = {}
+    for row in rows:
+        alike.setdefault((row.name.is_clubs, *row[1:]), []).append(row)
+    return [
+        first._replace(name=first.name._replace(text=", ".join(it.name.text for it in group)))
+        for group in alike.values()
+        for first in group[:1]
+    ]
+
+
+def table_grid(survey: Survey, entry: Entry) -> Grid:
+    """As it now stands, with each cell marked that differs from the game's own table."""
+    tables = [each for each in entry.versions if isinstance(each, written.Table)]
+    own = [each for each in tables if not survey.is_clubs(each.span)]
+    headings, rows = _texts(survey, tables[-1])
+    old_headings, old_rows = _texts(survey, own[-1]) if own else (headings, rows)
+    before = {
+        (key, column): cell.text
+        for key, cells in old_rows
+        for column, cell in zip(old_headings or [""], cells, strict=False)
+    }
+    keys, found = {key for key, _ in old_rows}, []
+    for key, cells in rows:
+        marked = []
+        for column, cell in zip(headings or [""], cells, strict=False):
+            was = before.get((key, column))
+            marked.append(cell if was == cell.text else Cell(cell.text, True, was or ""))
+        found.append(Row(Cell(key, key not in keys), tuple(marked)))
+    lines = [each for each in tables[-1].body if isinstance(each, written.Row)]
+    has_names = all(isinstance(it.cells[0], ast.Name | written.Blank) for it in lines)
+    return Grid(headings, merged(found) if has_names and len(found) > _LONG_TABLE else found)
+
+
+def _texts(survey: Survey, table: written.Table) -> tuple[list[str], list[tuple[str, list[Cell]]]]:
+    lines = [each.cells for each in table.body if isinstance(each, written.Row)]
+    headings = lines.pop(0)[1:] if isinstance(lines[0][0], written.Blank) else ()
+    rows = [
+        (_cell(survey, key).text, [_cell(survey, each) for each in cells]) for key, *cells in lines
+    ]
+    return [_cell(survey, each).text for each in headings], rows
+
+
+def _cell(survey: Survey, node: ast.Node) -> Cell:
+    if isinstance(node, written.Blank):
+        return Cell("")
+    if isinstance(node, ast.Say):
+        return Cell(survey.reader.words([node.text]))
+    if isinstance(node, ast.Name):
+        value, named = survey.reader.expression(node)
+        if value is not UNKNOWN and named and named[0].category in ("setting", "value"):
+            return Cell(survey.reader.shown(value), survey.is_changed(named[0]))
+        return Cell(clipped(spaced(node.text), 200))
+    return Cell(clipped(spaced(node.span.text), 200))

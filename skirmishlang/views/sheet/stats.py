@@ -1,0 +1,185 @@
+"""The tables of profiles, of weapons and gear, and of terrain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from skirmishlang.interpreter.laying_out import blank_value
+from skirmishlang.layers.rulebook import Entry
+from skirmishlang.program import code, whole
+from skirmishlang.program import types as t
+from skirmishlang.syntax import declarations as written
+from skirmishlang.views.clauses import spaced
+from skirmishlang.views.pages import clipped
+from skirmishlang.views.rule_words import UNKNOWN
+from skirmishlang.views.sheet.grids import Cell, Grid, Row, merged
+from skirmishlang.views.sheet.survey import Survey, heading, wording_of
+
+_MOST_COLUMNS = 6
+_IN_OWN_COLUMNS = ("blocks_sight", "see_in_and_out", "gives_cover", "impassable", "cost")
+
+
+@frozen
+class Stat:
+    value: Any
+    cell: Cell
+    is_usual: bool  # it is what everything has unless it says otherwise
+
+
+def is_figure(field: code.Field) -> bool:
+    """Whether it suits a column. A yes or no, or a list, reads better as a note."""
+    return field.type != t.TRUTH and not field.type.item
+
+
+def note(name: str, value: Any, cell: Cell) -> Cell:
+    words = spaced(name)
+    if name == "gear":
+        return cell._replace(text=f"with {cell.text}")
+    text = words if value is True else f"{words}: no" if value is False else f"{words} {cell.text}"
+    return cell._replace(text=text)
+
+
+class Stats:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.reader = survey, survey.reader
+        self.shown: dict[code.Field, None] = {}  # the fields that some table has used
+        self.entries = {field: entry for entry, field in survey.checker.fields.items()}
+
+    def _value(self, formula: whole.Formula | None, field: code.Field) -> tuple[Any, str]:
+        value = self.reader.value(formula) if formula else blank_value(field.type)
+        if formula and value is UNKNOWN:
+            return value, clipped(spaced(formula.span.text))
+        return value, "–" if value is None else self.reader.shown(value)
+
+    def stat(self, entry: Entry, field: code.Field) -> Stat:
+        own = self._template(entry).values.get(field)
+        formula = own or field.initial
+        value, text = self._value(formula, field)
+        is_new = self.survey.is_clubs(entry.name.span)
+        is_clubs = not is_new and formula is not None and self.survey.is_touched(formula.span)
+        is_usual = own is None or value == self._value(field.initial, field)[0]
+        if own is None and self.survey.is_clubs(field.span):
+            is_clubs = False
+        was = self._was(entry, field) if is_clubs and own and self.survey.is_clubs(own.span) else ""
+        if field.name == "base" and (deep := self._depth(entry)):
+            text, is_usual = f"{text} × {deep}", False
+        return Stat(value, Cell(text, is_clubs, "" if was == text else was), is_usual)
+
+    def _depth(self, entry: Entry) -> str:
+        field = self.survey.program.core_fields["base_depth"]
+        value, text = self._value(self._template(entry).values.get(field), field)
+        return text if value else ""
+
+    def _was(self, entry: Entry, field: code.Field) -> str:
+        values = [
+            self.reader.expression(line.value)[0]
+            for version in entry.versions
+            if not self.survey.is_clubs(version.span)
+            for line in getattr(version, "body", ())
+            if isinstance(line, written.FieldValue)
+            and line.name.key == self.entries[field].name.key
+        ]
+        return self.reader.shown(values[-1]) if values and values[-1] is not UNKNOWN else ""
+
+    def _template(self, entry: Entry) -> whole.Template:
+        template = self.survey.checker.templates[entry]
+        assert template
+        return template
+
+    def _fields(self, entries: Sequence[Entry], always: Iterable[code.Field]) -> list[code.Field]:
+        given = (field for entry in entries for field in self._template(entry).values)
+        by_name = {field.name: field for field in reversed([*always, *given])}
+        by_name.pop("base_depth", None)
+        return list(reversed(by_name.values()))
+
+    def _row(self, entry: Entry, cells: Iterable[Cell], notes: Iterable[code.Field]) -> Row:
+        survey, template = self.survey, self._template(entry)
+        stats = ((field, self.stat(entry, field)) for field in notes)
+        unusual = {field: it for field, it in stats if not it.is_usual or it.cell.is_clubs}
+        self.shown |= dict.fromkeys(unusual)
+        wordings = [wording_of(each) for each in entry.versions]
+        wording = next(filter(None, reversed(wordings)), ())
+        is_stock = bool(wording) and wording[0].span.source is survey.core.source
+        name = clipped(spaced(entry.name.text))
+        if template.parameters:
+            name += f"({', '.join(spaced(each.name) for each in template.parameters)})"
+        return Row(
+            Cell(name, survey.is_clubs(entry.name.span)),
+            tuple(cells),
+            tuple(note(field.name, it.value, it.cell) for field, it in unusual.items()),
+            "" if is_stock else survey.worded(wording),
+        )
+
+    def grid(self, *categories: str) -> Grid | None:
+        entries = self.survey.entries(*categories)
+        always = self.model_stats() if "profile" in categories else []
+        fields = self._fields(entries, always)
+
+        def is_common(field: code.Field) -> bool:
+            having = sum(not self.stat(entry, field).is_usual for entry in entries)
+            is_basic = field in always and field.initial and self._value(field.initial, field)[0]
+            return bool(is_basic) or (3 * having > len(entries) and field.name != "base")
+
+        columns = [each for each in fields if is_figure(each) and is_common(each)][:_MOST_COLUMNS]
+        self.shown |= dict.fromkeys(columns)
+        rest = [each for each in fields if each not in columns]
+        rows = [self._row(it, (self._cell(it, each) for each in columns), rest) for it in entries]
+        return Grid([heading(each.name) for each in columns], merged(rows)) if rows else None
+
+    def _cell(self, entry: Entry, field: code.Field) -> Cell:
+        stat = self.stat(entry, field)
+        is_gear = entry.category not in ("profile", "marker")
+        is_silent = field not in self._template(entry).values and (is_gear or not stat.value)
+        return Cell("–") if is_silent else stat.cell
+
+    def model_stats(self) -> list[code.Field]:
+        """Wounds, and the stats that the game adds to the common core's."""
+        return [
+            field
+            for field in self.survey.program.fields["model"]
+            if field.category == "stat" and not field.quiet
+            if field.name == "wounds" or self.entries[field].layer is not self.survey.core
+        ]
+
+    def terrain(self) -> Grid | None:
+        """What each type does, from its fields. Cover is left out of a game that has none."""
+        survey = self.survey
+        entries = survey.entries("terrain")
+        if survey.program.scenario:
+            present = {piece.kind for piece in survey.state.board.terrain}
+            entries = [each for each in entries if self._template(each).kind in present]
+        fields = {
+            field.name: field
+            for field in reversed(survey.program.fields["terrain"])
+            if field.name in _IN_OWN_COLUMNS
+        }
+        has_cover = self.entries[fields["gives_cover"]] in survey.in_play
+        others = [
+            field
+            for field in self._fields(entries, ())
+            if field.name not in fields and self.entries[field] in survey.in_play
+        ]
+        rows = []
+        for entry in entries:
+            stats = {name: self.stat(entry, field) for name, field in fields.items()}
+            cover = [stats["gives_cover"].cell._replace(was="")] if has_cover else []
+            rows.append(self._row(entry, [_sight(stats), *cover, _going(stats)], others))
+        headings = ["Sight", "Cover", "Going"] if has_cover else ["Sight", "Going"]
+        return Grid(headings, merged(rows)) if rows else None
+
+
+def _sight(stats: dict[str, Stat]) -> Cell:
+    blocks, inside = stats["blocks_sight"], stats["see_in_and_out"]
+    text = "clear" if not blocks.value else "in and out only" if inside.value else "blocked"
+    return Cell(text, blocks.cell.is_clubs or inside.cell.is_clubs)
+
+
+def _going(stats: dict[str, Stat]) -> Cell:
+    barred, cost = stats["impassable"], stats["cost"]
+    text = (
+        "impassable" if barred.value else "free" if cost.value == 1 else f"costs ×{cost.cell.text}"
+    )
+    return Cell(text, barred.cell.is_clubs or cost.cell.is_clubs)

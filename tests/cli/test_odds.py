@@ -1,0 +1,117 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from skirmishlang.analysis import odds_effort
+
+CASES = Path(__file__).parents[1] / "acceptance" / "odds"
+VOLLEY = CASES / "twenty_dice.skirm"
+
+
+def rows(result):
+    return [line.split() for line in result.stdout.splitlines()]
+
+
+def test_bare_dice_are_drawn_with_at_least_and_the_mean(skirmish):
+    result = skirmish("odds", "2d6+1")
+    assert ["8", "16.67%", "1/6", "58.33%"] in [row[:4] for row in rows(result)]
+    assert "On average 8\n" in result.stdout
+    assert result.stdout.endswith("Exact.\n")
+
+
+def test_json(skirmish):
+    found = skirmish("odds", CASES / "long_shot_at_cover.skirm", "--json").json
+    assert (found["method"], found["unresolved"], found["diagnostics"]) == ("exact", 0, [])
+    assert found["outcomes"] == [
+        {"value": "Red", "probability": 1 / 6, "fraction": "1/6"},
+        {"value": None, "probability": 5 / 6, "fraction": "5/6"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("roll d2 = 1", [False, True]),
+        ('d2"', [1.0, 2.0]),
+        ("roll d2 / 2", [0.5, 1]),
+        ("rolls(1, d2)", ["[1]", "[2]"]),
+        ("1 + 1", [2]),
+    ],
+)
+def test_kinds_of_value(skirmish, text, values):
+    assert [each["value"] for each in skirmish("odds", text, "--json").json["outcomes"]] == values
+    assert "%" in skirmish("odds", text).stdout
+
+
+def test_settings_and_house_rules_count(skirmish):
+    def losses(*more):
+        return skirmish("odds", VOLLEY, "--of", "20 - Blues.size", "--json", *more).json["mean"]
+
+    Path("sharp.skirm").write_text('house rules "S"\namends basic_hammer\nset shoot_on = 3+\n')
+    assert losses("--set", "shoot_on=4+") == pytest.approx(10)
+    assert losses("--with", "sharp.skirm") == pytest.approx(40 / 3)
+
+
+def test_dice_under_a_ruleset(skirmish):
+    found = skirmish("odds", "basic_hammer", "--of", "successes(6, d6, shoot_on)", "--json").json
+    assert found["mean"] == pytest.approx(1)
+
+
+def test_sampling_says_so_and_gives_intervals(skirmish):
+    arguments = "odds", VOLLEY, "--bot", "Red=random", "--max-turns", 1, "--samples", 3, "--seed", 5
+    said = " ".join(skirmish(*arguments).stdout.split())
+    assert "Sampled from 3 tries (seed 5), since the random bot" in said
+    assert "95% interval" in said
+    assert "unfinished" in said
+    found = skirmish(*arguments, "--json").json
+    assert (found["method"], found["samples"], found["seed"]) == ("sampled", 3, 5)
+    assert found["outcomes"][0]["interval"] == [pytest.approx(0.4385, abs=1e-4), 1]
+
+
+def test_many_values_are_grouped(skirmish):
+    result = skirmish("odds", "100d6")
+    assert len(rows(result)) < 42
+    assert "or more" in result.stdout
+
+
+def test_names_stay_text(skirmish):
+    text = (CASES / "long_shot_at_cover.skirm").read_text()
+    Path("d6.skirm").write_text(text.replace("side Red", 'side "[bold]Red"'))
+    assert "[bold]Red" in skirmish("odds", "d6.skirm").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file", "words"),
+    [
+        (["2d6+"], "the expression", ""),
+        (["old_wal"], "old_wal", "old_wall"),
+        (["battles/d6.skirm"], "battles/d6.skirm", ""),
+        (["basic_hammer"], "basic_hammer", "not a scenario"),
+        ([VOLLEY, "--of", "Blues.sise"], "--of", "size"),
+        ([VOLLEY, "--of", ""], "--of", ""),
+        ([VOLLEY, "--of", "win(Red)"], "--of", ""),
+    ],
+)
+def test_mistakes(skirmish, arguments, file, words):
+    (found,) = skirmish("odds", *arguments, "--json", status=1).json["diagnostics"]
+    assert file in found["file"]
+    assert words in f"{found['message']} {found['help']}"
+
+
+@pytest.mark.parametrize("more", [["--of", "turn"], ["--set", "a=1"], ["--bot", "Red=random"]])
+def test_options_that_bare_dice_cannot_use_are_refused(skirmish, more):
+    skirmish("odds", "2d6", *more, status=2)
+
+
+def test_ctrl_c_gives_what_there_is(skirmish, monkeypatch):
+    spend = odds_effort.Effort.spend
+
+    def interrupted(effort, work):
+        if effort.spent <= 30_000 < effort.spent + work:
+            signal.raise_signal(signal.SIGINT)
+        spend(effort, work)
+
+    monkeypatch.setattr(odds_effort.Effort, "spend", interrupted)
+    assert "Stopped early" in skirmish("odds", CASES / "six_against_five.skirm").stdout
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

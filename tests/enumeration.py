@@ -1,0 +1,40 @@
+"""Odds the plain way, to test the quick way against: each face of each die, and nothing merged."""
+
+from fractions import Fraction
+
+from skirmishlang.engine.chance import Chance
+
+
+class _RanOut(Exception):
+    pass
+
+
+class _Given(Chance):
+    def __init__(self, picks):
+        self.picks = iter(picks)
+
+    def _pick(self, among):
+        if (pick := next(self.picks, None)) is None:
+            raise _RanOut(among)
+        return pick
+
+    def dice(self, die, faces, count, reading):
+        return [faces[self._pick(len(faces))] for _ in range(count)]
+
+    def card(self, deck, cards):
+        return self._pick(len(cards))
+
+
+def every_fall(attempt):
+    """The chance of each thing that `attempt(chance)` can give."""
+    found, waiting = {}, [((), Fraction(1))]
+    while waiting:
+        picks, chance = waiting.pop()
+        try:
+            result = attempt(_Given(picks))
+        except _RanOut as more:
+            (among,) = more.args
+            waiting += [((*picks, pick), chance / among) for pick in range(among)]
+        else:
+            found[result] = found.get(result, 0) + chance
+    return found

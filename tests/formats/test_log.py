@@ -1,0 +1,134 @@
+import json
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from skirmishlang.formats.stored_values import store, value_from
+from skirmishlang.geometry.shapes import Circle, Point, rectangle
+from skirmishlang.values import JOKER, Card, Dice, Target, Word
+from tests.cases import game_of
+
+LOG = Path("battle.log")
+
+
+@pytest.fixture
+def lines(skirmish):
+    skirmish("run", "crossroads", "--seed", 5, "--log", LOG, "--set", "shoot_on=5+", "--json")
+    return LOG.read_text().splitlines(keepends=True)
+
+
+def first(lines, event):
+    return next(n for n, line in enumerate(lines) if json.loads(line).get("event") == event)
+
+
+def refusal(skirmish, lines, *flags):
+    LOG.write_text("".join(lines))
+    said = skirmish("replay", LOG, *flags, "--json", status=1).json["diagnostics"]
+    return said[0]["code"], said[0]["line"]
+
+
+def test_replay_reaches_the_state_of_the_run(skirmish):
+    ran = skirmish(
+        "run", "old_wall", "--seed", 5, "--bot", "Raiders=random", "--log", LOG, "--json"
+    )
+    del ran.json["expectations"]
+    assert skirmish("replay", LOG, "--verify", "--json").json == ran.json
+
+
+def test_a_log_holds_every_source_and_no_path(lines):
+    header = json.loads(lines[0])
+    assert {"crossroads.skirm", "shipped_rules/core.skirm"} <= header["sources"].keys()
+    assert header["options"]["set"] == ["shoot_on=5+"]
+    assert str(Path(__file__).parents[2]) not in "".join(lines)
+
+
+def test_replay_runs_no_rule(skirmish, lines):
+    header = json.loads(lines[0])
+    header["sources"] = dict.fromkeys(header["sources"], "not rules at all")
+    LOG.write_text("".join([json.dumps(header) + "\n", *lines[1:]]))
+    reached = skirmish("replay", LOG, "--json").json["state_hash"]
+    assert reached == json.loads(lines[-1])["state_hash"]
+
+
+@pytest.mark.parametrize("event", ["rolled", "moved", "phase_began", "lifted"])
+def test_verify_finds_a_missing_event(skirmish, lines, event):
+    gone = first(lines, event)
+    del lines[gone]
+    assert refusal(skirmish, lines, "--verify") == ("altered-log", gone + 1)
+    assert refusal(skirmish, lines)[0] == "altered-log"
+
+
+def test_verify_finds_a_roll_that_changes_no_state(skirmish, lines):
+    number = first(lines, "rolled")
+    event = json.loads(lines[number])
+    lines[number] = json.dumps(event | {"faces": [event["faces"][0] % 6 + 1]}) + "\n"
+    assert refusal(skirmish, lines, "--verify") == ("altered-log", number + 1)
+
+
+def test_verify_finds_an_altered_opening(skirmish, lines):
+    lines[0] = lines[0].replace('"radius":0.5', '"radius":0.4', 1)
+    assert refusal(skirmish, lines, "--verify") == ("altered-log", 1)
+
+
+@pytest.mark.parametrize("kept", [0.4, 0.7, 0.999])
+def test_a_log_that_was_cut_short_replays_as_far_as_it_goes(skirmish, lines, kept):
+    events = "".join(lines[1:])
+    LOG.write_text(lines[0] + events[: int(len(events) * kept)])
+    answer = skirmish("replay", LOG, "--verify", "--json").json
+    assert [(d["severity"], d["code"]) for d in answer["diagnostics"]] == [("warning", "short-log")]
+    assert answer["turns"] >= 1
+
+
+def test_a_log_that_was_saved_on_windows_opens(skirmish, lines):
+    LOG.write_bytes(b"\xef\xbb\xbf" + "".join(lines).replace("\n", "\r\n").encode())
+    assert skirmish("replay", LOG, "--verify", "--json").json["diagnostics"] == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rubbish",
+        "[]",
+        '{"event":"exploded","cause":["a",1]}',
+        '{"event":"lifted","model":-1,"status":"removed","cause":["a",1]}',
+        '{"event":"placed","model":0,"point":[NaN,0],"cause":["a",1]}',
+        '{"event":"changed","owner":null,"slot":99,"value":1,"cause":["a",1]}',
+        "[" * 100_000,
+    ],
+    ids=lambda line: line[:20],
+)
+def test_a_damaged_line_is_named(skirmish, lines, line):
+    lines[7] = line + "\n"
+    assert refusal(skirmish, lines) == ("damaged-log", 8)
+
+
+def test_a_newer_log_is_refused(skirmish, lines):
+    lines[0] = lines[0].replace('"version":1', '"version":999', 1)
+    assert refusal(skirmish, lines) == ("newer-format", 1)
+
+
+@pytest.mark.parametrize(
+    "kept", sorted(Path(__file__).parent.glob("fixtures/*.log")), ids=lambda path: path.name
+)
+def test_a_log_of_every_version_still_opens(skirmish, kept):
+    shutil.copy(kept, LOG)
+    answer = skirmish("replay", LOG, "--verify", "--json").json
+    assert answer["state_hash"] == json.loads(kept.read_text().splitlines()[-1])["state_hash"]
+
+
+def test_every_sort_of_value_comes_back_as_it_went():
+    state = (
+        game_of('scenario "A"\nprofile P\nboard 9" x 9"\nside S:\n  U: P at (1, 1)').battle().state
+    )
+    model = state.board.models[0]
+    dice = Dice(2, (1, Fraction(1, 2)), "odd", 1, Fraction(50, 127), (1,), (), -1)
+    values = (
+        *(None, True, 3, Fraction(1, 3), 3.0, float("inf"), "bad", Word("bad"), Target(4)),
+        *(Card(7, "H"), JOKER, Dice.numbered(1, 6), Dice.numbered(1, 66), dice, Point(1.0, 2.0)),
+        *(Circle(1.0, 2.0, 3.0), rectangle(Point(0.0, 0.0), Point(1.0, 1.0)), ((1.0, 2.0), ())),
+        *(model, model.unit, model.side, model.profile),
+    )
+    back = value_from(json.loads(json.dumps(store(values))), state)
+    assert [(each, type(each)) for each in back] == [(each, type(each)) for each in values]
