@@ -1,1 +1,22 @@
-"""A language and interpreter for tabletop miniatures games."""
+"""A language for tabletop miniatures games.
+
+The names in `__all__` are the whole of the Python API (see docs/python.md). All else is private.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from skirmishlang.api import SkirmishError, check, load, odds, replay, run, simulate
+
+__all__ = ["SkirmishError", "check", "load", "odds", "replay", "run", "simulate"]
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported when it is first used, so that each command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from skirmishlang import api
+
+    return getattr(api, name)

@@ -65,16 +65,21 @@ class Diagnostic:
     help: str | None = None
     severity: Literal["error", "warning"] = "error"
 
+    @property
+    def file(self) -> str:
+        return self.span.source.shown
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
     def as_json(self) -> dict[str, object]:
-        return {
-            "severity": self.severity,
-            "code": self.code,
-            "message": self.message,
-            "help": self.help,
-            "file": self.span.source.shown,
-            "line": self.span.line,
-            "column": self.span.column,
-        }
+        keys = ("severity", "code", "message", "help", "file", "line", "column")
+        return {key: getattr(self, key) for key in keys}
 
 
 class SkirmishError(Exception):

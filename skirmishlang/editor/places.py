@@ -163,7 +163,7 @@ def _in_scenario(parent: ast.Node, name: ast.Node) -> Wanted | None:
         case written.Order() if name is parent.action:
             return Wanted(("action",), words=("pass", "choose"))
         case written.Order() if name is parent.actor:
-            return Wanted(("unit", "side", "phase"))  # `initiative rolling 6` starts alike
+            return Wanted(("unit", "side", "phase"))  # `shooting rolling 6` starts alike
         case written.Correction() if name is parent.field:
             return Wanted(FIELDS, ("model", "unit", "side"))
         case written.Correction() if name is parent.subject:

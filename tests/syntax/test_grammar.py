@@ -9,7 +9,8 @@ from skirmishlang.syntax import tables
 
 
 def test_the_grammar_has_no_conflicts():
-    assert tables.build(GRAMMAR.read_text("utf-8"), strict=True) == tables.tables()
+    strictly = tables.build(GRAMMAR.read_text("utf-8"), strict=True)  # Lark raises on a conflict
+    assert strictly["productions"] == tables.tables().productions
 
 
 @pytest.mark.parametrize("store", ["damaged", "a file"])

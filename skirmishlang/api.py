@@ -1,0 +1,181 @@
+"""What the commands do, for a Python program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from skirmishlang.analysis.odds import battle_odds, expression_odds
+from skirmishlang.analysis.odds_found import Odds
+from skirmishlang.analysis.simulation.simulation import Case, Simulation
+from skirmishlang.analysis.simulation.spreading import carry_out
+from skirmishlang.diagnostics import Diagnostic, SkirmishError
+from skirmishlang.formats.log import log_text, read_log
+from skirmishlang.formats.writing import check_writable, write_whole
+from skirmishlang.inputs import open_game
+from skirmishlang.interpreter.battle import MAX_TURNS
+from skirmishlang.limits import Limits
+from skirmishlang.loading import Game
+from skirmishlang.running import Result, fresh_seed, record, terms_of
+from skirmishlang.verifying import verify as fight_again
+
+__all__ = ["SkirmishError", "check", "load", "odds", "replay", "run", "simulate"]
+
+File = str | Path
+_SEEDS = 2**63
+
+
+@frozen
+class Balance:
+    """Who won how often."""
+
+    seed: int
+    battles: int
+    wins: Mapping[str, int]
+    draws: int
+    unfinished: int
+    mean_turns: float
+    intervals: Mapping[str, tuple[float, float]]  # 95%, for each side's share of the wins
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def check(
+    file: File,
+    *,
+    house_rules: Sequence[File] = (),
+    settings: Mapping[str, str | int] | None = None,
+    limits: Mapping[str, int] | None = None,
+) -> tuple[Diagnostic, ...]:
+    """The errors and warnings of a file, a bundle, or something shipped."""
+    return _open(file, house_rules, settings, limits).diagnostics
+
+
+def load(
+    file: File,
+    *,
+    house_rules: Sequence[File] = (),
+    settings: Mapping[str, str | int] | None = None,
+    limits: Mapping[str, int] | None = None,
+) -> Game:
+    """A checked game, to hand to the other functions. Raises SkirmishError if it has an error."""
+    game = _open(file, house_rules, settings, limits)
+    _raise_errors(game.diagnostics)
+    return game
+
+
+def run(
+    game: Game | File,
+    *,
+    seed: int | None = None,
+    bots: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+    log: File | None = None,
+) -> Result:
+    """Play one battle. A refused order, a false `expect` or a fault raises SkirmishError."""
+    game, seed = _loaded(game), _seed(seed)
+    if log is not None:
+        check_writable(Path(log), game.inputs)
+    battle = game.battle(bots, _at_least_one("max_turns", max_turns))
+    recording = record(battle, terms_of(game, seed, bots, max_turns))
+    if log is not None:
+        write_whole(Path(log), log_text(recording), game.inputs)
+    _raise_errors(recording.diagnostics)
+    return Result.of(recording)
+
+
+def replay(log: File, *, verify: bool = False, limits: Mapping[str, int] | None = None) -> Result:
+    """Rebuild a battle from its log. With `verify`, also fight it again under its rules."""
+    allowed = Limits(**limits or {})
+    recording = read_log(Path(log), allowed)
+    if verify:
+        fight_again(recording, str(log), allowed)
+    _raise_errors(recording.diagnostics)
+    return Result.of(recording)
+
+
+def simulate(
+    game: Game | File,
+    battles: int,
+    *,
+    seed: int | None = None,
+    bots: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+    jobs: int = 1,
+) -> Balance:
+    """Play many battles, on `jobs` processes."""
+    simulation = Simulation(
+        [Case(_loaded(game))],
+        _at_least_one("battles", battles),
+        _seed(seed),
+        bots,
+        _at_least_one("max_turns", max_turns),
+    )
+    carry_out(simulation, _at_least_one("jobs", jobs))
+    diagnostics = tuple(simulation.diagnostics())
+    _raise_errors(diagnostics)
+    (summary,) = simulation.summaries()
+    *wins, draws, unfinished = summary.shares
+    return Balance(
+        simulation.seed,
+        summary.battles,
+        {each.name: each.count for each in wins},
+        draws.count,
+        unfinished.count,
+        summary.mean_turns,
+        {each.name: each.interval for each in wins},
+        diagnostics,
+    )
+
+
+def odds(
+    game: Game | File,
+    of: str = "winner",
+    *,
+    seed: int | None = None,
+    bots: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+) -> Odds:
+    """How likely each value of an expression is: at the end of a scenario, or under a ruleset."""
+    game = _loaded(game)
+    if game.program.scenario is None and not bots:
+        return expression_odds(game, of, _seed(seed))
+    return battle_odds(game, of, bots, _at_least_one("max_turns", max_turns), _seed(seed))
+
+
+def _open(
+    file: File,
+    house_rules: Sequence[File],
+    settings: Mapping[str, str | int] | None,
+    limits: Mapping[str, int] | None,
+) -> Game:
+    if isinstance(house_rules, str | Path):
+        raise TypeError(f"house_rules is a list: write [{str(house_rules)!r}]")
+    lines = [f"{name}={_written(value)}" for name, value in (settings or {}).items()]
+    return open_game(file, house_rules, lines, Limits(**limits or {}))
+
+
+def _written(value: str | int) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _loaded(game: Game | File) -> Game:
+    return game if isinstance(game, Game) else load(game)
+
+
+def _seed(seed: int | None) -> int:
+    if seed is not None and not (isinstance(seed, int) and 0 <= seed < _SEEDS):
+        raise ValueError(f"a seed is a whole number from 0 to {_SEEDS - 1}, not {seed!r}")
+    return fresh_seed() if seed is None else seed
+
+
+def _at_least_one(name: str, number: int) -> int:
+    if not isinstance(number, int) or number < 1:
+        raise ValueError(f"{name} is a whole number above 0, not {number!r}")
+    return number
+
+
+def _raise_errors(diagnostics: Sequence[Diagnostic]) -> None:
+    if errors := [each for each in diagnostics if each.severity == "error"]:
+        raise SkirmishError(*errors)
