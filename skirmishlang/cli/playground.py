@@ -16,7 +16,7 @@ def command(reply: Reply, folder: Path) -> None:
 
     Put DIR on any static web host. The first time, this needs `npm` and the network.
     """
-    from skirmishlang.playground.building import build_site
+    from skirmishlang.playground.site.building import build_site
 
     build_site(folder)
     reply.keys["folder"] = str(folder)

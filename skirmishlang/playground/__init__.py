@@ -1,0 +1,1 @@
+"""The playground: `site` builds it, `page` is what a browser shows, and `worker` answers that."""

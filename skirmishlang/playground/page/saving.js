@@ -1,0 +1,56 @@
+// The ways out for work: files, a bundle, and a link.
+
+import { openDialog, tile, tiles } from "./dialog.js";
+import { button, byId, download, element } from "./dom.js";
+import { shortName } from "./files.js";
+import { notify, telling } from "./notices.js";
+import { desk } from "./python.js";
+import { work } from "./work.js";
+
+const LONG_LINK = 2000; // letters: more than some chat programs take in a message
+
+async function saveBundle() {
+  const { content, left_out } = await desk.ask("save_bundle", { work: work.content });
+  download(`${shortName(work.main)}.skirmz`, Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
+  if (left_out.length) {
+    notify(`The bundle does not hold ${left_out.join(", ")}, which this battle does not use.`, { isTrouble: true });
+  }
+}
+
+function offerToSave() {
+  const words = "The battle with all the rules that it uses, in one file to keep or to send.";
+  openDialog(
+    "Save",
+    tiles("", [tile(`${shortName(work.main)}.skirmz`, words, saveBundle, "Everything")]),
+    tiles("One file, as plain text", Object.keys(work.files).map((name) => tile(name, "", () => download(name, work.files[name])))),
+  );
+}
+
+async function share() {
+  const link = new URL(`#${await desk.ask("share", { work: work.content })}`, location).href;
+  const field = element("input", { type: "text", id: "link", readOnly: true, value: link, ariaLabel: "The link" });
+  const copy = button("Copy the link", async () => {
+    field.select();
+    try {
+      await navigator.clipboard.writeText(link);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "Copy it from the box"; // a site without https has no clipboard
+    }
+  }, "primary");
+  openDialog(
+    "Share",
+    element("p", {}, "The link itself holds your files, as they are now. Whoever opens it gets a copy of their own."),
+    element("div", { className: "field" }, field),
+    copy,
+    link.length > LONG_LINK && element("p", { className: "faint" }, "It is a long link. If a chat program cuts it, save a bundle and send that."),
+  );
+}
+
+byId("save").onclick = offerToSave;
+byId("share").onclick = telling(share);
+addEventListener("keydown", (event) => {
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  offerToSave();
+});

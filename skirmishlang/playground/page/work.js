@@ -1,0 +1,105 @@
+// The work that is open. Every change is kept at once, and opening other work never replaces it.
+
+import * as storage from "./storage.js";
+
+const freshId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const contentOf = (each) => ({ files: each.files, main: each.main, with: each.with, set: each.set });
+const isSame = (a, b) => JSON.stringify(contentOf(a)) === JSON.stringify(contentOf(b));
+
+// Its events are `opened`, `changed`, `shown`, and `trouble` with a sentence as its `detail`.
+class Work extends EventTarget {
+  id = null;
+  title = "";
+  files = {};
+  main = "";
+  with = [];
+  set = [];
+  shown = "";
+  revision = 0; // an answer about an earlier one is out of date
+  #kept = null; // its entry, as this tab last read or wrote it
+  #isUnsafe = false;
+
+  get content() {
+    return contentOf(this);
+  }
+
+  on(names, listener) {
+    for (const name of names.split(" ")) this.addEventListener(name, listener);
+  }
+
+  // With `isKept` false, as for an example, nothing is stored until it is changed.
+  open(content, { title, shown, isKept = true } = {}) {
+    const kept = content.id ? content : storage.allWork().kept.find((each) => isSame(each, content));
+    const wanted = shown ?? content.shown;
+    this.#kept = kept ?? null;
+    Object.assign(this, contentOf(content), {
+      id: kept?.id ?? freshId(),
+      title: title ?? kept?.title ?? content.main,
+      shown: Object.hasOwn(content.files, wanted) ? wanted : content.main,
+    });
+    this.revision += 1;
+    if (isKept && !kept) this.#keep();
+    storage.noteOpened(kept || isKept ? this.id : `example:${content.shown}`);
+    this.#announce("opened");
+  }
+
+  change(changes) {
+    Object.assign(this, changes);
+    this.revision += 1;
+    this.#keep();
+    this.#announce("changed");
+  }
+
+  write(name, text) {
+    if (this.files[name] !== text) this.change({ files: { ...this.files, [name]: text } });
+  }
+
+  show(name) {
+    this.shown = name;
+    this.#touchUp();
+    this.#announce("shown");
+  }
+
+  retitle(title) {
+    if (title === this.title) return;
+    this.title = title;
+    this.#touchUp();
+  }
+
+  // What is only a convenience is not worth a copy, if another tab has the entry.
+  #touchUp() {
+    if (this.#kept && !this.#isOvertaken()) this.#keep(this.#kept.changed);
+  }
+
+  #isOvertaken() {
+    const stored = storage.readWork(this.id);
+    return stored ? !(this.#kept && isSame(stored, this.#kept)) : storage.hasWork(this.id);
+  }
+
+  #keep(changed = Date.now()) {
+    if (this.#isOvertaken()) {
+      this.id = freshId();
+      this.#announce("trouble", "Another tab has changed this work, so yours is now a copy. Both are under Open.");
+    }
+    const entry = { ...this.content, title: this.title, shown: this.shown, changed };
+    const isWritten = storage.writeWork(this.id, entry);
+    if (isWritten) {
+      this.#kept = entry;
+      storage.noteOpened(this.id);
+    } else if (!this.#isUnsafe) {
+      this.#announce("trouble", "This browser will not keep your work: it is full, or private. Use Save before you leave.");
+    }
+    this.#isUnsafe = !isWritten;
+  }
+
+  // Whether there are changes that the browser would not keep.
+  get isUnsafe() {
+    return this.#isUnsafe;
+  }
+
+  #announce(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+}
+
+export const work = new Work();

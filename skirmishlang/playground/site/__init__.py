@@ -1,0 +1,1 @@
+"""Puts the playground together as a folder of static files."""

@@ -1,0 +1,58 @@
+"""This installation of skirmishlang, and the libraries that it needs in a browser, as one zip."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from skirmishlang.shipped_files import GRAMMAR, ROOT
+from skirmishlang.syntax.tables import _store, store_for, tables
+
+# Each distribution with its packages. Lark is not needed, since its tables go along ready made.
+LIBRARIES = {
+    "attrs": ("attr", "attrs"),
+    "Jinja2": ("jinja2",),
+    "MarkupSafe": ("markupsafe",),  # without its C part, it falls back on Python
+    "Pygments": ("pygments",),
+    "rich": ("rich",),
+}
+_OUR_ENDINGS = (".py", ".html", ".css", ".js", ".svg")
+_NOT_NEEDED = re.compile(
+    r"skirmishlang/(cli|playground/(site|page))/|pygments/(lexers|styles|formatters)/[^_]"
+    r"|pygments/lexers/_\w+_builtins"
+)
+
+
+def python_archive() -> bytes:
+    """The same installation gives the same bytes."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for path, content in sorted(_contents()):
+            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _contents() -> Iterator[tuple[str, bytes]]:
+    yield from _package("skirmishlang", _OUR_ENDINGS)
+    for name in (name for packages in LIBRARIES.values() for name in packages):
+        yield from _package(name, (".py",))
+    rules = (each for name in ("stdlib", "starters") for each in (ROOT / name).rglob("*.skirm"))
+    for path in (GRAMMAR, *rules):
+        yield f"skirmishlang/shipped/{path.relative_to(ROOT).as_posix()}", path.read_bytes()
+    with TemporaryDirectory() as folder:
+        store = Path(folder, store_for(GRAMMAR.read_text(encoding="utf-8")).name)
+        _store(store, tables()._asdict())
+        yield f"cache/{store.name}", store.read_bytes()
+
+
+def _package(name: str, endings: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
+    folder = Path(import_module(name).__path__[0])
+    for path in folder.rglob("*"):
+        inner = path.relative_to(folder.parent).as_posix()
+        if path.suffix in endings and not _NOT_NEEDED.match(inner):
+            yield inner, path.read_bytes()

@@ -1,0 +1,1 @@
+"""Runs in the browser, under Pyodide. It only translates: the answers come from the package."""
