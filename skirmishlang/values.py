@@ -19,6 +19,7 @@ INCHES_IN = {
     "cm": Fraction(100, 254),
     "mm": Fraction(10, 254),
 }
+LONGEST = 1e15  # inches; past this a float cannot tell one inch from the next
 SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 

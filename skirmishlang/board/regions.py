@@ -25,6 +25,7 @@ _DARTS = 12  # random points tried before one is nudged to the nearest legal spo
 _CHECKING = 4  # checking a place may take longer than making it did, and must never give up first
 _GLANCE = 0.25  # of the usual effort, for a place that is only one of several
 _SMALL_UNIT = 50
+_WIDEST_GAP = 1e7  # inches, which is more than any board
 
 
 def reach(board: Board, piece: Model | Unit, allowance: float | tuple[float, ...]) -> Region:
@@ -52,7 +53,12 @@ def room(board: Board, piece: Model | Unit, area: Terrain | Shape | None) -> Reg
 def room_beside(board: Board, piece: Model | Unit, other: Model, gap: float = 0.0) -> Region:
     """Setting a piece down in contact with another model, or within a gap of it."""
     movers = tuple([model for model in _to_set_down(piece) if model is not other])
-    return Region(board, piece, movers, False, 0.0, None, Terms(beside=(other, max(0.0, gap))))
+    return Region(board, piece, movers, False, 0.0, None, Terms(beside=(other, _sensible(gap))))
+
+
+def _sensible(gap: float) -> float:
+    """Rules can work out a gap that is below nought, or endless."""
+    return 0.0 if gap < 0.0 else gap if gap < _WIDEST_GAP else _WIDEST_GAP
 
 
 def _to_set_down(piece: Model | Unit) -> tuple[Model, ...]:
@@ -90,7 +96,8 @@ class Region:
 
     def clear_of(self, models: Iterable[Model], gap: float) -> Region:
         """Only places more than the gap from each of the models, and touching none."""
-        return self._on(self.terms._replace(clear_of=(*self.terms.clear_of, (tuple(models), gap))))
+        shunned = tuple(models), _sensible(gap)
+        return self._on(self.terms._replace(clear_of=(*self.terms.clear_of, shunned)))
 
     def inside(self, area: Terrain | Shape) -> Region:
         return self._on(self.terms._replace(areas=(*self.terms.areas, area)))
@@ -98,7 +105,7 @@ class Region:
     def together(self, gap: float, models: tuple[Model, ...] | None = None) -> Region:
         """Only places where each of the models is within the gap of another, if it can be."""
         areas, clear_of, beside, together = self.terms
-        return self._on(Terms(areas, clear_of, beside, (*together, (models, gap))))
+        return self._on(Terms(areas, clear_of, beside, (*together, (models, _sensible(gap)))))
 
     def _on(self, terms: Terms) -> Region:
         return Region(
@@ -144,19 +151,18 @@ class Region:
         return answer if isinstance(answer, str) else None
 
     def toward(self, goal: Location, gap: float = 0.0) -> Place | None:
-        goals = [goal] * len(self.movers)
+        goals, gap = [goal] * len(self.movers), _sensible(gap)
         if type(goal) is Unit and len(goal.models) <= _SMALL_UNIT and self._is_simple():
             nearest = [nearest_model(model, ((0.0, 0, goal),)) for model in self.movers]
             # With a whole unit to aim at, a model that loses its spot has more choice than this.
-            place = advance(self, nearest, max(0.0, gap), may_slide=len(goal.models) == 1)
+            place = advance(self, nearest, gap, may_slide=len(goal.models) == 1)
             if place is not None:
-                return self._made(lambda draft: plans.toward(draft, goals, max(0.0, gap)), place)
+                return self._made(lambda draft: plans.toward(draft, goals, gap), place)
         return self.each_toward(goals, gap)
 
     def each_toward(self, goals: Sequence[Location | None], gap: float = 0.0) -> Place | None:
         """Send each mover toward its own goal. One without a goal stays."""
-        if gap < 0.0:
-            gap = 0.0
+        gap = gap and _sensible(gap)
         place = advance(self, goals, gap) if self._is_simple() else None
         if place is not None and (self.terms is NO_TERMS or plainly_together(place)):
             return place

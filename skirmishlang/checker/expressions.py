@@ -14,7 +14,7 @@ from skirmishlang.program import types as t
 from skirmishlang.program.types import Type
 from skirmishlang.syntax import ast
 from skirmishlang.syntax.parser import parse_expression
-from skirmishlang.values import Card, Dice, Target
+from skirmishlang.values import LONGEST, Card, Dice, Target
 
 RANKABLE = (t.NUMBER, t.LENGTH, t.TARGET, t.TRUTH, t.UNKNOWN)
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
@@ -44,6 +44,9 @@ def infer(scope: Scope, node: ast.Node, hint: Type | None = None) -> code.Expres
     match node:
         case ast.Name():
             return references.name(scope, node, hint)
+        case ast.Literal(value=float(length)) if length >= LONGEST:
+            message = "this length is too great to work with"
+            return scope.fail("endless-length", message, span, "take off some of its digits")
         case ast.Literal(value=literal):
             return code.Constant(span, type_of_literal(literal), literal)
         case ast.Member():
@@ -111,7 +114,7 @@ def _index(scope: Scope, node: ast.Index) -> code.Expression:
     number = check(scope, node.index, t.NUMBER)
     if isinstance(owner, code.Named) and isinstance(number, code.Constant) and owner.type == t.UNIT:
         size = scope.checker.listed_sizes.get(owner.index)
-        if size is not None and not 1 <= number.value <= size:
+        if size is not None and number.value is not None and not 1 <= number.value <= size:
             message = f"there is no {node.span.text}"
             advice = f"the models of {node.owner.span.text} are numbered from 1 to {size}"
             if size == 1:

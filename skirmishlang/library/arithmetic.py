@@ -13,10 +13,9 @@ from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.referee import Referee
 from skirmishlang.geometry.shapes import EPSILON, Point
 from skirmishlang.library.registry import builtin, whole
-from skirmishlang.values import Dice, Number, Target, tidy
+from skirmishlang.values import LONGEST, Dice, Number, Target, tidy
 
 _EXPECT_TOLERANCE = 0.01 + EPSILON
-_LONGEST = 1e15  # inches; past this a float cannot tell one inch from the next
 
 
 def checked(referee: Referee, number: Number) -> Number:
@@ -30,8 +29,8 @@ def checked(referee: Referee, number: Number) -> Number:
     raise referee.limits.exceeded("digits", "this number has too many digits")
 
 
-def _measurable(length: float) -> float:
-    if -_LONGEST < length < _LONGEST:
+def measurable(length: float) -> float:
+    if -LONGEST < length < LONGEST:
         return length
     advice = "a distance to a unit with no models on the board is endless, so check its size first"
     raise Fault("endless-length", "this length is too great to work with", advice)
@@ -65,21 +64,21 @@ def _divide(referee: Referee, a: Number, b: Number) -> Number:
 
 @builtin("/(Length, Length) -> Number")
 def _ratio(a: float, b: float) -> Number:
-    return tidy(Fraction(_measurable(a / _divisor(b))).limit_denominator(1_000_000))
+    return tidy(Fraction(measurable(a / _divisor(b))).limit_denominator(1_000_000))
 
 
 @builtin("/(Length, Number) -> Length")
 def _share(a: float, b: Number) -> float:
-    return _measurable(a / float(_divisor(b)))
+    return measurable(a / float(_divisor(b)))
 
 
 @builtin("*(Length, Number) -> Length", "*(Number, Length) -> Length")
 def _scale(a: float, b: float) -> float:
-    return _measurable(float(a) * float(b))
+    return measurable(float(a) * float(b))
 
 
-builtin("+(Length, Length) -> Length")(lambda a, b: _measurable(a + b))
-builtin("-(Length, Length) -> Length")(lambda a, b: _measurable(a - b))
+builtin("+(Length, Length) -> Length")(lambda a, b: measurable(a + b))
+builtin("-(Length, Length) -> Length")(lambda a, b: measurable(a - b))
 builtin("$negative(Number) -> Number", "$negative(Length) -> Length")(lambda a: 0 - a)
 builtin("$not(Truth) -> Truth", none=True)(operator.not_)
 
@@ -154,7 +153,7 @@ builtin("$roughly(T, T) -> Truth", none=True)(lambda a, b: alike(a, b, _EXPECT_T
 
 @builtin("$point(Length, Length) -> Point")
 def _point(x: float, y: float) -> Point:
-    return Point(_measurable(x), _measurable(y))
+    return Point(measurable(x), measurable(y))
 
 
 def ranked(value: Any) -> Any:
@@ -211,7 +210,7 @@ def _sum(referee: Referee, values: tuple[Number, ...]) -> Number:
 @builtin("sum(values: List of Length) -> Length")
 def _total_length(values: tuple[float, ...]) -> float:
     """Lengths, added up."""
-    return math.fsum(map(_measurable, values))
+    return math.fsum(map(measurable, values))
 
 
 @builtin("abs(value: Number) -> Number", "abs(value: Length) -> Length")

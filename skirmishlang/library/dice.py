@@ -11,7 +11,7 @@ from skirmishlang.engine.chance import Faces, Reading
 from skirmishlang.engine.events import Picked, Rolled, RolledOff
 from skirmishlang.engine.referee import Referee
 from skirmishlang.engine.showing import show
-from skirmishlang.library.arithmetic import checked, not_empty
+from skirmishlang.library.arithmetic import checked, measurable, not_empty
 from skirmishlang.library.registry import builtin, whole
 from skirmishlang.program.types import SUIT
 from skirmishlang.values import SUITS, Card, Dice, Number, Target, Word, tidy
@@ -47,14 +47,10 @@ def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = N
             _total(referee, dice, faces, thrown) for _ in range(rolls)
         ]
     if dice.inches:
-        results = list(map(float, results if dice.inches == 1 else _scaled(results, dice.inches)))
+        results = [measurable(float(total * dice.inches)) for total in results]
     if referee.telling and rolls:
         referee.emit(Rolled(show(dice), tuple(thrown), tuple(results), needs))
     return results
-
-
-def _scaled(totals: list[Number], by: Number) -> list[Number]:
-    return [total * by for total in totals]
 
 
 def _total(referee: Referee, dice: Dice, faces: Faces, thrown: list[Number]) -> Number:

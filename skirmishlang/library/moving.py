@@ -57,13 +57,13 @@ def _room(referee: Referee, piece: Piece, area: Shape | None = None) -> Region:
 )
 def _room_beside(referee: Referee, piece: Piece, other: Model, gap: float = 0.0) -> Region:
     """The places where it can be set down touching another, or within a gap of it."""
-    return regions.room_beside(referee.board, piece, other, max(gap, 0.0))
+    return regions.room_beside(referee.board, piece, other, gap)
 
 
 @builtin("clear_of(places: Region, models: List of Model, gap: Length) -> Region", effect="reads")
 def _clear_of(places: Region, models: tuple[Model, ...], gap: float) -> Region:
     """Only the places that are more than a gap from these models, and do not touch them."""
-    return places.clear_of(models, max(gap, 0.0))
+    return places.clear_of(models, gap)
 
 
 @builtin("only_in(places: Region, area: Shape) -> Region", effect="reads")
@@ -79,7 +79,7 @@ def _only_in(places: Region, area: Shape) -> Region:
 )
 def _together(places: Region, gap: float, models: tuple[Model, ...] | None = None) -> Region:
     """Only the places that leave each model within a gap of another, if there are any such."""
-    return places.together(max(gap, 0.0), models)
+    return places.together(gap, models)
 
 
 @builtin(
@@ -89,7 +89,7 @@ def _together(places: Region, gap: float, models: tuple[Model, ...] | None = Non
 )
 def _toward(places: Region, goal: Any, gap: float = 0.0) -> Place | None:
     """The place as near to a goal as can be, or a gap short of it. None if there is no room."""
-    return places.toward(goal, max(gap, 0.0))
+    return places.toward(goal, gap)
 
 
 @builtin("away_from(places: Region, threat: Location) -> Place", effect="reads")

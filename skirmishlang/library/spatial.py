@@ -13,6 +13,7 @@ from skirmishlang.engine.showing import CENTIMETRES
 from skirmishlang.geometry import angles, shapes
 from skirmishlang.geometry.grid import Grid
 from skirmishlang.geometry.shapes import Point, Shape
+from skirmishlang.library.arithmetic import measurable
 from skirmishlang.library.pieces import degrees
 from skirmishlang.library.registry import builtin
 from skirmishlang.values import Number, Word
@@ -129,7 +130,7 @@ def _bearing(origin: Any, target: Any) -> Number:
 def _offset(origin: Any, bearing: Number, length: float) -> Point:
     """The position that lies some way off in a direction."""
     (x, y), (east, north) = centre(origin), angles.heading(float(bearing % 360))
-    return Point(x + east * length, y + north * length)
+    return Point(measurable(x + east * length), measurable(y + north * length))
 
 
 @builtin("arc(model: Model, other: Location) -> Arc", effect="reads")
@@ -165,6 +166,7 @@ def _cell_size(referee: Referee) -> float:
 
 @builtin("$point(Number, Number) -> Point")
 def _coordinates(referee: Referee, x: Number, y: Number) -> Point:
+    measurable(float(abs(x) + abs(y)))
     if grid := referee.board.grid:
         if not isinstance(x, int) or not isinstance(y, int):
             raise Fault("bad-cell", "on this board a position is a whole column and row")

@@ -75,6 +75,7 @@ def explain_slip(source: Source, tokens: Sequence[Token], stuck: Stuck) -> Diagn
     slip = _Slip(source, tokens, stuck)
     return (
         slip.dash()
+        or slip.answer_without_a_name()
         or slip.habit()
         or slip.name_needing_quotes()
         or slip.misspelt_keyword()
@@ -111,6 +112,13 @@ class _Slip:
         message = f"`{self.token.text}` is a long dash, not a minus sign"
         advice = "type a plain `-`; word processors swap it for the long one"
         return Diagnostic("long-dash", message, self.span, advice)
+
+    def answer_without_a_name(self) -> Diagnostic | None:
+        if self.at != 1 or self.tokens[0].value not in ("ask", "draw", "roll"):
+            return None
+        whole = span_of(self.source, self.tokens[0], self.tokens[-1])
+        message = f"`{self.tokens[0].text}` gives a result, and nothing here takes it"
+        return Diagnostic("syntax", message, whole, f"give it a name: `let result = {whole.text}`")
 
     def habit(self) -> Diagnostic | None:
         """A form that is right elsewhere, known by how the line goes on from where it sticks."""

@@ -45,7 +45,7 @@ def tables() -> Tables:
     if data is None:
         data = build(grammar)
         with suppress(OSError):
-            _store(store, data)
+            store_tables(store, data)
     productions = [Production(*each) for each in data["productions"]]
     return Tables(data["actions"], productions, data["starts"], data["spellings"])
 
@@ -69,7 +69,7 @@ def _stored(store: Path) -> dict[str, Any] | None:
         return None
 
 
-def _store(store: Path, data: dict[str, Any]) -> None:
+def store_tables(store: Path, data: dict[str, Any]) -> None:
     store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     body = json.dumps(data, separators=(",", ":")).encode()
     draft = store.with_suffix(f".{os.getpid()}")

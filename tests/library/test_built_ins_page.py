@@ -11,8 +11,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "built-ins.md"
 OPENING = """# Built-ins
 
 What every file can use without declaring it. `skirmish explain old_wall NAME` shows one with its
-types. `T` is any type. Those with a star roll dice or change something, so a `define`, a `require`,
-a `modify` and tactics cannot use them.
+types. `T` is any type. Those with a star roll dice or change something, so a `define`, a
+`require`, a `modify` and tactics cannot use them.
 
 Every file also has the rules and values of [`stdlib/core.skirm`](../stdlib/core.skirm): `wound`,
 `remove`, `can_see`, `in_cover`, `height_of`, `whole_board`, `board_centre`, the four edges, the four
