@@ -11,11 +11,11 @@ from skirmishlang.analysis.odds_chain import Chain
 from skirmishlang.analysis.odds_effort import TOO_MANY_WAYS, Effort, Stopped, settled
 from skirmishlang.analysis.odds_found import Odds, Progress, as_outcome
 from skirmishlang.diagnostics import Fault, SkirmishError, error
-from skirmishlang.engine.branching import Branching
 from skirmishlang.engine.chance import SeededChance
 from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.referee import BattleOver
 from skirmishlang.interpreter.battle import MAX_TURNS, Battle
+from skirmishlang.interpreter.bulk import items_in
 from skirmishlang.interpreter.tactics import Tactician
 from skirmishlang.layers.shelves import SourceSet
 from skirmishlang.library.dice import roll
@@ -24,8 +24,9 @@ from skirmishlang.loading import Game, load_sources
 from skirmishlang.program import whole
 from skirmishlang.values import Dice
 
-_WORK_FOR_A_BATTLE = 20_000_000
-_WORK_FOR_A_ROLL = 4_000_000
+_WORK_FOR_A_BATTLE = 6_000_000
+_WORK_FOR_A_ROLL = 3_000_000
+_STEPS_TO_WRITE_AN_ITEM = 4
 _SEEDS = 2**63
 
 
@@ -52,20 +53,20 @@ def battle_odds(
     formula = game.formula(of, "--of", rolls=True)
     battle = game.battle(bots, max_turns)
     battle.checks_expectations = False
-    work = Effort(_WORK_FOR_A_BATTLE * effort, progress)
+    work = Effort(battle, _WORK_FOR_A_BATTLE * effort, progress)
 
     def answer() -> _End:
         # A battle is also unfinished when its orders run out, but that is what was asked for.
         ran_out = battle.state.outcome == "unfinished" and battle.state.turn >= max_turns
         return _End(_value(battle, formula), ran_out)
 
-    def one_battle(number: int) -> tuple[_End, int]:
+    def one_battle(number: int) -> _End:
         own_seed = (seed + number) % _SEEDS
         battle.begin(own_seed)
         try:
             while battle.state.outcome is None:
                 _play_phase(battle)
-            return answer(), battle.board.work
+            return answer()
         except SkirmishError as failure:
             raise _noted(failure, f"This came up in the battle with --seed {own_seed}.") from None
 
@@ -73,8 +74,9 @@ def battle_odds(
     with deep_stack():
         ends = None if why else _exact_ends(battle, answer, work)
         if ends is None:
-            ends = evolve(work.sample(one_battle, samples), seed=seed)
-            ends = evolve(ends, why_sampled=why or TOO_MANY_WAYS)
+            battle.begin(0)
+            ends = work.sample(battle.snapshot(), one_battle, samples)
+            ends = evolve(ends, seed=seed, why_sampled=why or TOO_MANY_WAYS)
     unfinished = sum(each.probability for each in ends.outcomes if each.value.ran_out_of_turns)
     odds = ends.seen_as(lambda end: end.value)
     return evolve(odds, unfinished=float(unfinished), warnings=tuple(battle.remarks))
@@ -101,7 +103,7 @@ def _exact_ends(battle: Battle, answer: Callable[[], _End], work: Effort) -> Odd
             raise _noted(failure, advice) from None
 
     try:
-        ending = Chain(battle, play, answer, work).ending()
+        ending = Chain(work, play, answer).ending()
     except TooMuchWork:
         return None
     return evolve(Odds.of(ending.weights, unresolved=ending.unresolved), stopped=ending.stopped)
@@ -139,25 +141,26 @@ def expression_odds(
 ) -> Odds:
     """How likely each value of an expression is, such as `2d6+1`, with no battle fought."""
     formula = game.formula(text, origin, rolls=True)
-    table, work = game.table(), Effort(_WORK_FOR_A_ROLL * effort, progress)
+    table = game.table()
+    work = Effort(table, _WORK_FOR_A_ROLL * effort, progress)
     table.begin(seed)
     start = table.snapshot()
 
-    def attempt() -> tuple[Any, int]:
+    def attempt() -> Any:
         position = table.luck.position
         table.restore(start)
         table.luck.position = position
-        return _value(table, formula), table.board.work - start.work[0]
+        return _value(table, formula)
 
     with deep_stack():
         try:
-            chance = table.luck = Branching()
-            return settled(work.follow(chance, attempt))
+            table.luck = work.chance
+            return settled(work.follow(start, attempt))
         except Stopped:
             return Odds((), unresolved=1.0, stopped=True)
         except TooMuchWork:
             table.luck = SeededChance(seed)
-            sampled = work.sample(lambda number: attempt(), samples)
+            sampled = work.sample(start, lambda number: attempt(), samples)
             return evolve(sampled, seed=seed, why_sampled=TOO_MANY_WAYS)
 
 
@@ -165,6 +168,10 @@ def _value(battle: Battle, formula: whole.Formula) -> Any:
     """Dice that the expression leaves unrolled are rolled."""
     try:
         value = battle.value_of(formula)
+        items = items_in(value, battle.limits.list_items)
+        if items > battle.limits.list_items:
+            raise battle.limits.exceeded("list_items", "this has too many items in all")
+        battle.board.work += items * _STEPS_TO_WRITE_AN_ITEM
         return as_outcome(roll(battle, value) if isinstance(value, Dice) else value)
     except Fault as fault:
         raise fault.at(formula.span) from None

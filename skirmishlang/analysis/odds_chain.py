@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 from attrs import define, field
 
-from skirmishlang.analysis.odds_effort import EXACT_ENOUGH, Effort, Stopped
-from skirmishlang.engine.branching import Branching
+from skirmishlang.analysis.odds_effort import EXACT_ENOUGH, Effort, Stopped, work_of_a_fraction
 from skirmishlang.engine.distributions import TooMuchWork
-from skirmishlang.interpreter.battle import Battle, Snapshot
+from skirmishlang.interpreter.battle import Snapshot
 
 _FINISHED = 1e-11  # well inside what counts as exact, so that nine places are right
 _PHASES_BEFORE_SKIMPING = 60  # a short battle is followed to its very end, and so has fractions
-_WORK_FOR_A_MODEL = 3  # to put it back, and to note where it has got to
+_WORK_FOR_A_POSITION = 8  # in each wave that it is part of
+_WORK_FOR_FRACTIONS = 0.25  # of the budget, on top of it
+_ENOUGH_TO_JUDGE_BY = 20  # positions
+_PHASES_TO_COME = 6
 _LONGEST_FRACTION = 3_000  # bits
 
 
@@ -48,18 +50,16 @@ _Wave = dict[tuple[_Position, int], Any]  # the chance of being at each position
 
 
 class Chain:
-    def __init__(
-        self, battle: Battle, play: Callable[[], None], answer: Callable[[], Any], effort: Effort
-    ) -> None:
+    def __init__(self, effort: Effort, play: Callable[[], None], answer: Callable[[], Any]) -> None:
         """`play` plays a phase, and `answer` gives what is asked of a battle that is over."""
+        battle = effort.battle
         self.battle, self.play, self.answer, self.effort = battle, play, answer, effort
         battle.begin(0)
-        self.chance = battle.luck = Branching()
+        battle.luck = effort.chance
         self._positions: dict[tuple[Any, ...], _Position] = {}
-        self._opening = self._position()
-        self._overhead = len(battle.board.models) * _WORK_FOR_A_MODEL
+        self._opening = _Position(battle.snapshot(), is_over=False)
         self._last_numbered = max(battle.scenario.turns, default=0)
-        self._loses_nothing = True
+        self._loses_nothing, self._has_an_end = True, False
 
     def ending(self) -> Ending:
         wave: _Wave = {(self._opening, 0): 1.0}
@@ -85,20 +85,34 @@ class Chain:
         """The same sums again, over branches that are all known by now."""
         wave: _Wave = {(self._opening, 0): Fraction(1)}
         answers: dict[Any, Any] = {}
+        left = self.effort.budget * _WORK_FOR_FRACTIONS
         while wave:
-            if any(each.denominator.bit_length() > _LONGEST_FRACTION for each in wave.values()):
+            longest = max(each.denominator for each in (*wave.values(), *answers.values()))
+            left -= self._work_of(wave) * work_of_a_fraction(longest)
+            if left < 0 or longest.bit_length() > _LONGEST_FRACTION:
                 return None
             wave = self._advance(wave, answers, exactly=True)
         return answers
 
     def _explore(self, wave: _Wave) -> None:
         unknown = [place for place in wave if self._known(*place) is None]
-        since = self.effort.spent
+        since, seen = self.effort.spent, len(self._positions)
         for done, (position, turn) in enumerate(unknown, 1):
             if self._known(position, turn) is None:
                 self._branch(position, turn)
-                self.effort.forecast(since, done / len(unknown))
-        self.effort.spend(sum(len(self._known(*place) or ()) + 3 for place in wave))
+                to_do = len(unknown)
+                if (
+                    done >= _ENOUGH_TO_JUDGE_BY
+                    and not self._has_an_end
+                    and self._is_like_others(turn)
+                ):
+                    # With no end in sight, each new position will be followed for some phases yet.
+                    to_do += (len(self._positions) - seen) * _PHASES_TO_COME
+                self.effort.forecast(since, done / to_do)
+        self.effort.spend(self._work_of(wave) + _WORK_FOR_A_POSITION * (1 + len(wave)))
+
+    def _work_of(self, wave: _Wave) -> int:
+        return sum(len(self._known(*place) or ()) for place in wave)
 
     def _advance(self, wave: _Wave, answers: dict[Any, Any], exactly: bool) -> _Wave:
         later: _Wave = {}
@@ -124,16 +138,14 @@ class Chain:
         start = start._replace(picture=start.picture._replace(turn=turn))
         turn_reads = battle.turn_reads
 
-        def attempt() -> tuple[tuple[Any, int], int]:
+        def attempt() -> tuple[Any, int]:
             battle.restore(start)
-            before = battle.board.work
             if not position.is_over:
                 self.play()
             reached = self.answer() if position.is_over else self._position()
-            work = battle.board.work - before + self._overhead
-            return (reached, battle.state.turn - turn), work
+            return reached, battle.state.turn - turn
 
-        found = self.effort.follow(self.chance, attempt)
+        found = self.effort.follow(start, attempt)
         self._loses_nothing &= sum(found.values()) == 1
         any_turn = battle.turn_reads == turn_reads and self._is_like_others(turn)
         position.branches[None if any_turn else turn] = [
@@ -146,6 +158,8 @@ class Chain:
             for model in battle.board.models:
                 model.travelled = 0.0
         snapshot = battle.snapshot()
+        self.effort.spend(self.effort.scales.contents(snapshot))
         is_over = battle.state.outcome is not None
+        self._has_an_end |= is_over
         key = (snapshot.picture[1:], *(() if is_over else snapshot[1:4]))
         return self._positions.setdefault(key, _Position(snapshot, is_over))

@@ -10,8 +10,11 @@ from typing import TypeVar
 from attrs import evolve
 
 from skirmishlang.analysis.odds_found import Odds, Progress
-from skirmishlang.engine.branching import Branching
+from skirmishlang.diagnostics import SkirmishError
+from skirmishlang.engine.branching import Branching, LetGo
 from skirmishlang.engine.distributions import TooMuchWork
+from skirmishlang.interpreter.battle import Battle, Snapshot
+from skirmishlang.interpreter.bulk import Scales
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -19,14 +22,13 @@ EXACT_ENOUGH = 1e-9  # odds are exact if less than this is unresolved
 TOO_MANY_WAYS = "there are too many ways that this can go to follow them all"
 
 _WORK_BETWEEN_REPORTS = 20_000
-_WORK_FOR_A_WAY = 30
-_WORK_FOR_A_QUESTION = 2
-_BITS_IN_A_STEP = 40
+_WORK_FOR_A_WAY = 50
 _LEAST_TO_JUDGE_BY = 0.02  # of the budget: a forecast from less work than this is too wild
 _BENEFIT_OF_DOUBT = 3.0
 _WAYS_BEFORE_SKIMPING = 3_000
 _NOT_WORTH_FOLLOWING = 1e-13
-_FEWEST_SAMPLES, _MOST_SAMPLES = 50, 20_000
+_MOST_SAMPLES = 20_000
+_KEPT_FOR_SAMPLING = 0.4  # of the budget, on top of it
 
 
 class Stopped(Exception):
@@ -34,11 +36,15 @@ class Stopped(Exception):
 
 
 class Effort:
-    """Work is in the battle's own steps, so the answer is the same on every machine."""
+    """Work is in the battle's own steps, so the answer is the same on every machine.
 
-    def __init__(self, budget: float, progress: Progress | None) -> None:
-        self.budget, self.spent = budget, 0
+    `budget` is for the exact answer. Sampling gets what that leaves, and a little more.
+    """
+
+    def __init__(self, battle: Battle, budget: float, progress: Progress | None) -> None:
+        self.battle, self.budget, self.spent = battle, budget, 0
         self.progress = progress or (lambda stage, done: False)
+        self.chance, self.scales = Branching(self.spend), Scales(battle)
         self._next_report = 0
 
     def spend(self, work: int) -> None:
@@ -51,44 +57,69 @@ class Effort:
                 raise Stopped
 
     def forecast(self, since: int, share_done: float) -> None:
-        """Give up if a task that was begun when `since` had been spent will plainly cost too much."""
+        """Give up if a task that was begun when `since` was spent will plainly cost too much."""
         so_far = self.spent - since
         affordable = (self.budget - since) * _BENEFIT_OF_DOUBT
         if so_far > self.budget * _LEAST_TO_JUDGE_BY and so_far > affordable * share_done:
             raise TooMuchWork
 
-    def follow(
-        self, chance: Branching, attempt: Callable[[], tuple[_Key, int]]
-    ) -> dict[_Key, Fraction]:
-        """The chance of each result of an attempt, which also says how much work it was."""
+    def follow(self, start: Snapshot, attempt: Callable[[], _Key]) -> dict[_Key, Fraction]:
+        """The chance of each result of an attempt, which sets out from `start` with `chance`."""
         found: dict[_Key, Fraction] = {}
-        since, questions, left = self.spent, chance.questions, 1.0
-        for ways, ((result, work), probability) in enumerate(chance.every_way(attempt)):
-            earlier = found.get(result)
-            found[result] = chance.fraction + earlier if earlier else chance.fraction
-            work += (chance.questions - questions) * _WORK_FOR_A_QUESTION
-            self.spend(work + _WORK_FOR_A_WAY + chance.total.bit_length() // _BITS_IN_A_STEP)
-            questions, left = chance.questions, left - probability
+        chance, since, left, explored = self.chance, self.spent, 1.0, 0.0
+        for ways, _ in enumerate(chance.every_way()):
+            try:
+                result = attempt()
+            except LetGo:
+                pass
+            except SkirmishError as failure:
+                # A freak run of dice can pass a limit. If usual ones do, the samples will show it.
+                if failure.diagnostics[0].code == "limit":
+                    raise TooMuchWork from None
+                raise
+            else:
+                self.spend(work_of_a_fraction(chance.total))
+                earlier, left = found.get(result), left - chance.probability
+                found[result] = chance.fraction + earlier if earlier else chance.fraction
+                self.spend(work_of_a_fraction(earlier.denominator) if earlier else 0)
+            self.spend(self._work_since(start))
+            explored += chance.share
+            since = since if ways else self.spent  # the first also pays for the dice's arithmetic
             if ways > _WAYS_BEFORE_SKIMPING and left < _NOT_WORTH_FOLLOWING:
                 break
             if left > EXACT_ENOUGH:
-                self.forecast(since, chance.explored)
+                self.forecast(since, explored)
         return found
 
-    def sample(self, attempt: Callable[[int], tuple[object, int]], wanted: int | None) -> Odds:
-        """Try as often as is wanted, or else as often as the budget allows."""
+    def sample(self, start: Snapshot, attempt: Callable[[int], object], wanted: int | None) -> Odds:
+        """Try as often as is wanted, or else as often as the budget allows, and at least once."""
         counts: Counter[object] = Counter()
         done, spent, share, next_report, stopped = 0, 0, 0.0, 0, False
+        budget = self.budget * _KEPT_FOR_SAMPLING + max(0.0, self.budget - self.spent)
         while share < 1.0 and not stopped:
-            result, work = attempt(done)
-            counts[result] += 1
-            done, spent = done + 1, spent + work + _WORK_FOR_A_WAY
-            share = min(done / _FEWEST_SAMPLES, max(spent / self.budget, done / _MOST_SAMPLES))
+            counts[attempt(done)] += 1
+            done, spent = done + 1, spent + self._work_since(start) + self._thought()
+            with_one_more = spent + spent / done
+            share = max(with_one_more / budget, done / _MOST_SAMPLES)
             share = done / wanted if wanted else share
             if spent >= next_report and share < 1.0:
                 next_report = spent + _WORK_BETWEEN_REPORTS
                 stopped = bool(self.progress("sampled", share))
         return evolve(Odds.of(counts, done), stopped=stopped)
+
+    def _work_since(self, start: Snapshot) -> int:
+        """The rules' own steps, and those of setting the table back."""
+        return self.battle.board.work - start.work[0] + self.scales.least + _WORK_FOR_A_WAY
+
+    def _thought(self) -> int:
+        """What the bots that look ahead have done in this battle."""
+        return sum(getattr(player, "thought", 0) for player in self.battle.players)
+
+
+def work_of_a_fraction(denominator: int) -> int:
+    """Putting one in its lowest terms takes as long as the square of its length."""
+    bits = denominator.bit_length()
+    return 4 + bits // 50 + (bits // 500) ** 2
 
 
 def settled(found: dict[_Key, Fraction]) -> Odds:

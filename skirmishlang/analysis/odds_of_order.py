@@ -12,7 +12,6 @@ from skirmishlang.analysis.odds_effort import TOO_MANY_WAYS, Effort, Stopped, se
 from skirmishlang.analysis.odds_found import Odds, Progress
 from skirmishlang.board.pieces import Status
 from skirmishlang.diagnostics import SkirmishError, Span, error
-from skirmishlang.engine.branching import Branching
 from skirmishlang.engine.chance import Chance, SeededChance
 from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.events import Event, Finished
@@ -25,7 +24,6 @@ from skirmishlang.interpreter.script import take_answer
 from skirmishlang.limits import deep_stack
 
 _WORK_FOR_AN_ORDER = 1_500_000  # someone is waiting at a prompt
-_WORK_FOR_A_MODEL = 10
 _STILL_THERE = (Status.ON_BOARD, Status.LEFT)
 
 
@@ -69,17 +67,17 @@ def order_odds(
     choices that the action asks, and standard tactics make the rest. What follows later in the
     phase counts too, as far as it needs no dice and nobody else to act. The battle is not touched.
     """
-    work = Effort(_WORK_FOR_AN_ORDER, progress)
     with deep_stack():
         trial = _Trial(battle, start, since, act, answers)
+        opening = trial.imagination.opening  # every imagined moment counts its steps from there
+        work = Effort(trial.imagination.battle, _WORK_FOR_AN_ORDER, progress)
         try:
-            chance = Branching()
-            odds = settled(work.follow(chance, lambda: trial.outcome(chance)))
+            odds = settled(work.follow(opening, lambda: trial.outcome(work.chance)))
         except Stopped:
             odds = Odds((), unresolved=1.0, stopped=True)
         except TooMuchWork:
             dice = SeededChance(0)
-            odds = work.sample(lambda number: trial.outcome(dice), None)
+            odds = work.sample(opening, lambda number: trial.outcome(dice), None)
             odds = evolve(odds, seed=0, why_sampled=TOO_MANY_WAYS)
     return OrderOdds(tuple(side.name for side in battle.board.sides), odds)
 
@@ -92,7 +90,7 @@ class _Trial:
     def __init__(
         self, real: Battle, start: Snapshot, since: Sequence[Event], act: Act, given: Sequence[Any]
     ) -> None:
-        self._imagination = imagination = Imagination(real)
+        self.imagination = imagination = Imagination(real)
         self._battle, self._side = imagination.battle, imagination.look(act.offer.side)
         self._start, self._since, self._act = start, since, act
         own = self._battle.state.own
@@ -105,7 +103,7 @@ class _Trial:
         board = self._battle.board
         self._otherwise = [(m, m.fields[self._wounds]) for m in board.figures + board.markers]
 
-    def outcome(self, chance: Chance) -> tuple[Consequence, int]:
+    def outcome(self, chance: Chance) -> Consequence:
         self._play(chance)
         board, winner = self._battle.board, self._battle.state.winner
         losses, wounds = [0] * len(board.sides), [0] * len(board.sides)
@@ -114,12 +112,11 @@ class _Trial:
                 stands = model.status in _STILL_THERE
                 losses[model.side.index] += not stands
                 wounds[model.side.index] += max(0, had - model.fields[self._wounds] * stands)
-        consequence = Consequence(tuple(losses), tuple(wounds), winner.name if winner else None)
-        return consequence, board.work + len(board.models) * _WORK_FOR_A_MODEL
+        return Consequence(tuple(losses), tuple(wounds), winner.name if winner else None)
 
     def _play(self, chance: Chance | None) -> None:
         """With no dice, the order is not given."""
-        imagination, battle, offer = self._imagination, self._battle, self._act.offer
+        imagination, battle, offer = self.imagination, self._battle, self._act.offer
 
         def give(imagined: Offer) -> Act | None:
             if chance is None:
@@ -146,10 +143,10 @@ class _Trial:
     def _hear(self, event: Event, cause: Span) -> None:
         if isinstance(event, Finished) and len(self._battle.under_way) == self._depth:
             self._depth = None
-            self._imagination.stand_idle()
+            self.imagination.stand_idle()
 
     def act(self, offer: Offer) -> Act | None:
-        return self._imagination.standard.act(offer)
+        return self.imagination.standard.act(offer)
 
     def choose(self, choice: Choice) -> Any:
         if not self._answers or choice.side is not self._side:

@@ -205,7 +205,7 @@ class SearchBot:
             yield from map(Idea, offer.acts(action, (actor,), among))
 
     def _headings(self, side: Side, region: Region) -> list[Idea]:
-        """Toward each thing that victory turns on, toward the enemy, and each way on the compass."""
+        """Toward what victory turns on, toward the enemy, and each way on the compass."""
         if not (self._is_small and region.is_move and region.movers):
             return []
         battle, piece = self.battle, region.piece

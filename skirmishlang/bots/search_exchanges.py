@@ -12,7 +12,7 @@ from skirmishlang.board.measuring import by_distance
 from skirmishlang.board.pieces import Model, Side, Status, Unit
 from skirmishlang.board.regions import Region
 from skirmishlang.diagnostics import Fault, SkirmishError
-from skirmishlang.engine.branching import Branching
+from skirmishlang.engine.branching import Branching, LetGo
 from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.referee import BattleOver
 from skirmishlang.engine.state import Picture
@@ -27,7 +27,7 @@ from skirmishlang.program import types as t
 
 Piece = Model | Unit
 # An imagined battle is not quite the real one, so its rules can break where the real ones do not.
-MISHAPS = (SkirmishError, Fault, NeedsDice, TooMuchWork, RecursionError)
+MISHAPS = (SkirmishError, Fault, NeedsDice, TooMuchWork, LetGo, RecursionError)
 
 _WAYS = 6  # only the likeliest falls of the dice are followed
 _VICTORY = 10.0  # in wounds
@@ -56,7 +56,7 @@ class Appraiser:
         self.imagination, self.battle = imagination, imagination.battle
         self.rules = repertoire_of(self.battle.program)
         self.tries = 0  # the bot's own count of its work, which no cache can make less
-        self._chance, self._player = Branching(), _Hasty()
+        self._chance, self._player = Branching(self.battle.spend), _Hasty()
         self._bonus = [0.0] * len(self.battle.board.models)
         self._sized_up: object = None
 
@@ -177,7 +177,8 @@ class Appraiser:
 
         total = known = 0.0
         with suppress(*MISHAPS):
-            for after, chance in islice(self._chance.every_way(attempt), _WAYS):
+            for _ in islice(self._chance.every_way(), _WAYS):
+                after, chance = attempt(), self._chance.probability
                 total, known = total + (after - before) * chance, known + chance
         self._go_back(picture)
         return total / known if known else 0.0

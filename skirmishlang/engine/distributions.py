@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import accumulate, combinations_with_replacement
-from math import comb, factorial, prod
+from collections.abc import Callable
+from itertools import accumulate
+from math import comb
 from typing import Any, NamedTuple
 
 from skirmishlang.engine.chance import Faces
 from skirmishlang.values import Dice, Number, tidy
 
-_MOST_OUTCOMES = 50_000
-_MOST_ADDITIONS = 3_000_000
 _LISTED_IN_FULL = 200  # a pool with more outcomes than this loses its far tails
 _TAIL = 10**18  # one chance in this many is not worth following
+_STEPS_FOR_AN_OUTCOME = 4  # it is kept, so it costs memory too
+_SUMS_IN_A_STEP = 2
+_BITS_IN_A_SUM = 500
+_SUMS_FOR_A_FRACTION = 20
 
 Weights = dict[Any, int]
+# Is told of each piece of work, in the battle's steps, before it is done. It raises to prevent it.
+Spend = Callable[[int], None]
 
 
 class TooMuchWork(Exception):
@@ -31,24 +34,58 @@ class Distribution(NamedTuple):
     total: int
 
 
-def _listed(weights: Weights, total: int) -> Distribution:
+def one_of(spend: Spend, items: Faces) -> Distribution:
+    return _listed(spend, _weights(spend, items), len(items))
+
+
+def successes(spend: Spend, good: int, bad: int, total: int, count: int) -> Distribution:
+    """How many of some tries succeed, where each has these weights for and against."""
+    words = 1 + total.bit_length() // 100
+    spend(count * words * (1 + count * total.bit_length() // _BITS_IN_A_SUM))
+    if not (good and bad):
+        return Distribution(((count if good else 0, (good + bad) ** count),), total**count)
+    weights, weight = {}, bad**count
+    for hits in range(count + 1):
+        weights[hits] = weight
+        weight = weight * good * (count - hits) // (bad * (hits + 1))
+    return _listed(spend, weights, total**count)
+
+
+def totals(spend: Spend, dice: Dice, faces: Faces) -> Distribution:
+    """What one roll of some dice comes to, with its re-rolls, explosions, keeping and bonus."""
+    one, total = _one_die(spend, dice, faces)
+    price = _price(one, total.bit_length() * dice.count)
+
+    def add(sums: int) -> None:
+        spend(sums * price // _SUMS_IN_A_STEP)
+
+    if kept := min(abs(dice.keep), dice.count):
+        sums = _kept(add, one, dice.count, kept, dice.keep > 0)
+    elif isinstance(faces, range) and faces.step == 1 and not (dice.reroll or dice.explode):
+        sums = _summed_evenly(add, faces, dice.count)
+    else:
+        sums = _summed(add, one, dice.count)
+    add(len(sums) * _price({dice.bonus: 1}, 0))
+    with_bonus = {tidy(score + dice.bonus): weight for score, weight in sums.items()}
+    return _listed(spend, with_bonus, total**dice.count)
+
+
+def _price(scores: Weights, bits: int) -> int:
+    """How many sums of small whole numbers one sum of such scores and weights is worth."""
+    is_whole = all(type(score) is int for score in scores)
+    return (1 if is_whole else _SUMS_FOR_A_FRACTION) + bits // _BITS_IN_A_SUM
+
+
+def _listed(spend: Spend, weights: Weights, total: int) -> Distribution:
+    spend(len(weights) * _STEPS_FOR_AN_OUTCOME)
     least = total // _TAIL if len(weights) > _LISTED_IN_FULL else 0
     kept = [(value, weight) for value, weight in weights.items() if weight > least]
     return Distribution(tuple(sorted(kept, key=lambda pair: -pair[1])), total)
 
 
-def _afford(amount: int, most: int) -> None:
-    if amount > most:
-        raise TooMuchWork
-
-
-def _weights(faces: Faces) -> Weights:
-    _afford(len(faces), _MOST_OUTCOMES)
+def _weights(spend: Spend, faces: Faces) -> Weights:
+    spend(len(faces) * _STEPS_FOR_AN_OUTCOME)
     return Counter(faces)
-
-
-def one_of(items: Faces) -> Distribution:
-    return _listed(_weights(items), len(items))
 
 
 def _added(these: Weights, those: Weights) -> Weights:
@@ -59,70 +96,41 @@ def _added(these: Weights, those: Weights) -> Weights:
     return sums
 
 
-def _summed(one: Weights, count: int) -> Weights:
+def _summed(add: Spend, one: Weights, count: int) -> Weights:
     sums: Weights = {0: 1}
-    additions = 0
-    for done in range(count):
-        step = len(sums) * len(one)
-        _afford(additions + step * (count - done), _MOST_ADDITIONS)
-        sums, additions = _added(sums, one), additions + step
+    for _ in range(count):
+        add(len(sums) * len(one))
+        before, sums = len(sums), _added(sums, one)
+        add((len(sums) - before) * _STEPS_FOR_AN_OUTCOME)
     return sums
 
 
-def _hands(one: Weights, count: int) -> Iterator[tuple[tuple[Number, ...], int]]:
-    """Each set of faces that some dice can show, whatever their order."""
-    _afford(comb(len(one) + count - 1, count) * count, _MOST_OUTCOMES * 10)
-    for hand in combinations_with_replacement(sorted(one), count):
-        orders = factorial(count) // prod(map(factorial, Counter(hand).values()))
-        yield hand, orders * prod(one[face] for face in hand)
+def _summed_evenly(add: Spend, faces: range, count: int) -> Weights:
+    """With numbered faces, each new weight is the sum of a run of the old ones."""
+    sides, weights = len(faces), [1]
+    add(count * count * sides // 2)
+    for _ in range(count):
+        so_far = [0] * sides + list(accumulate(weights + [0] * (sides - 1)))
+        weights = [high - low for low, high in zip(so_far, so_far[sides:], strict=False)]
+    return dict(enumerate(weights, count * faces.start))
 
 
-@lru_cache(maxsize=256)
-def hands(faces: range | tuple[Number, ...], count: int) -> Distribution:
-    return _listed(dict(_hands(_weights(faces), count)), len(faces) ** count)
-
-
-@lru_cache(maxsize=1024)
-def successes(good: int, bad: int, total: int, count: int) -> Distribution:
-    """How many of some tries succeed, where each has these weights for and against."""
-    if not (good and bad):
-        return Distribution(((count if good else 0, (good + bad) ** count),), total**count)
-    _afford(count * count * total.bit_length(), _MOST_ADDITIONS * 30)
-    weights, weight = {}, bad**count
-    for hits in range(count + 1):
-        weights[hits] = weight
-        weight = weight * good * (count - hits) // (bad * (hits + 1))
-    return _listed(weights, total**count)
-
-
-@lru_cache(maxsize=256)
-def totals(dice: Dice, faces: range | tuple[Number, ...]) -> Distribution:
-    """What one roll of some dice comes to, with its re-rolls, explosions, keeping and bonus."""
-    one, total = _one_die(dice, faces)
-    kept = min(abs(dice.keep), dice.count)
-    sums = _kept(one, dice.count, kept, dice.keep > 0) if kept else _summed(one, dice.count)
-    with_bonus = {tidy(score + dice.bonus): weight for score, weight in sums.items()}
-    return _listed(with_bonus, total**dice.count)
-
-
-def _one_die(dice: Dice, faces: Faces) -> tuple[Weights, int]:
-    plain, sides = _weights(faces), len(faces)
+def _one_die(spend: Spend, dice: Dice, faces: Faces) -> tuple[Weights, int]:
+    plain, sides = _weights(spend, faces), len(faces)
     rolling, total = plain, sides
-    if again := sum(plain[face] for face in set(dice.reroll) & plain.keys()):
+    rerolled, bursts = set(dice.reroll), set(dice.explode)
+    if again := sum(plain[face] for face in rerolled & plain.keys()):
         rolling = {
-            face: weight * (again + (0 if face in dice.reroll else sides))
+            face: weight * (again + (0 if face in rerolled else sides))
             for face, weight in plain.items()
         }
         total *= sides
-    bursts = set(dice.explode)
     scores = {face: weight for face, weight in rolling.items() if face not in bursts}
     rolling = {face: weight for face, weight in rolling.items() if face in bursts}
     ending = {face: weight for face, weight in plain.items() if face not in bursts}
     bursting = {face: weight for face, weight in plain.items() if face in bursts}
-    additions = 0
     while sum(rolling.values()) * _TAIL > total:
-        additions += len(rolling) * len(plain) + len(scores)
-        _afford(additions, _MOST_ADDITIONS // 10)
+        spend((len(rolling) * len(plain) + len(scores)) * _price(plain, total.bit_length()))
         scores = {score: weight * sides for score, weight in scores.items()}
         for score, weight in _added(rolling, ending).items():
             scores[score] = scores.get(score, 0) + weight
@@ -130,16 +138,14 @@ def _one_die(dice: Dice, faces: Faces) -> tuple[Weights, int]:
     return scores, total
 
 
-def _kept(one: Weights, count: int, keep: int, highest: bool) -> Weights:
+def _kept(add: Spend, one: Weights, count: int, keep: int, highest: bool) -> Weights:
     """The sum of the best few dice. Faces are dealt out best first, until enough dice have one."""
     order = sorted(one, reverse=highest)
     worse = [*accumulate((one[face] for face in reversed(order)), initial=0)][-2::-1]
     partial: dict[tuple[int, Number], int] = {(0, 0): 1}
     sums: Weights = {}
-    additions = 0
     for face, rest in zip(order, worse, strict=True):
-        additions += len(partial) * count * (1 + count // 20)
-        _afford(additions, _MOST_ADDITIONS // 2)
+        add(len(partial) * (count + 1) * (4 + count // 20))
         later: dict[tuple[int, Number], int] = {}
         for (dealt, score), weight in partial.items():
             left = count - dealt

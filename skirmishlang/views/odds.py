@@ -27,6 +27,21 @@ _WIDEST_LABEL, _WIDEST_BAR, _NARROWEST_BAR = 30, 40, 6
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
+class OddsLine(NamedTuple):
+    label: str
+    cells: list[str]  # one for each heading
+    probability: float
+
+
+class OddsTable(NamedTuple):
+    """All the words and figures of some odds, for a terminal or a page to lay out."""
+
+    headings: list[str]
+    rows: list[OddsLine]
+    mean: str  # empty if there is none
+    notes: list[str]
+
+
 class _Row(NamedTuple):
     label: str
     outcomes: Sequence[Outcome]
@@ -71,35 +86,46 @@ def draw_order_odds(found: OrderOdds, width: int) -> Text:
     return Text("\n").join([*lines, *map(plain, _notes(found.odds) if found.odds.samples else ())])
 
 
-def _table(odds: Odds, width: int, metric: bool = False) -> list[Text]:
-    rows = _rows(odds, metric)
+def odds_table(odds: Odds, metric: bool = False) -> OddsTable:
+    rows, places = _rows(odds, metric), 1 if odds.samples else 2
     if not rows:
-        return []
-    places = 1 if odds.samples else 2
+        return OddsTable([], [], "", _notes(odds))
     shares = [row.probability for row in rows]
     columns = {"chance": [percent(share, places) for share in shares]}
     if odds.samples:
         columns["95% interval"] = [_interval(row, odds.samples) for row in rows]
     elif fractions := _fractions(rows):
         columns["exactly"] = fractions
-    if odds.is_numeric and len(rows) > 1:
+    is_whole = bool(odds.samples) or not odds.stopped
+    if odds.is_numeric and len(rows) > 1 and is_whole:
         at_least = [1.0, *[*accumulate(reversed(shares))][-2::-1]]
-        columns["at least"] = [] if odds.stopped else [percent(each, places) for each in at_least]
-    cells = [[head, *column] for head, column in columns.items() if column]
-    sizes = [max(map(len, column)) for column in cells]
-    labels = ["", *(safe(row.label) for row in rows)]
-    label_size = min(_WIDEST_LABEL, max(map(cell_len, labels)))
+        columns["at least"] = [percent(each, places) for each in at_least]
+    lines = [
+        OddsLine(row.label, cells, row.probability)
+        for row, *cells in zip(rows, *columns.values(), strict=True)
+    ]
+    return OddsTable(list(columns), lines, _mean(odds, metric) if is_whole else "", _notes(odds))
+
+
+def _table(odds: Odds, width: int, metric: bool = False) -> list[Text]:
+    headings, rows, mean, _ = odds_table(odds, metric)
+    if not rows:
+        return []
+    rows = [OddsLine("", headings, 0.0), *(row._replace(label=safe(row.label)) for row in rows)]
+    sizes = [max(len(row.cells[number]) for row in rows) for number in range(len(headings))]
+    label_size = min(_WIDEST_LABEL, max(cell_len(row.label) for row in rows))
     bar_size = min(_WIDEST_BAR, width - label_size - sum(sizes) - 2 * len(sizes) - 5)
+    likeliest, is_numeric = max(row.probability for row in rows) or 1, odds.is_numeric
     lines = []
-    for number, label in enumerate(labels):
-        line = Text("  " + _fitted(label, label_size, odds.is_numeric))
-        for column, size in zip(cells, sizes, strict=True):
-            line.append("  " + column[number].rjust(size), "" if number else "dim")
-        if number and bar_size >= _NARROWEST_BAR:
-            line.append("  " + _bar(shares[number - 1] / (max(shares) or 1) * bar_size), "cyan")
+    for label, cells, probability in rows:
+        line = Text("  " + _fitted(label, label_size, is_numeric))
+        for cell, size in zip(cells, sizes, strict=True):
+            line.append("  " + cell.rjust(size), "dim" if cells is headings else "")
+        if bar_size >= _NARROWEST_BAR:
+            line.append("  " + _bar(probability / likeliest * bar_size), "cyan")
         line.rstrip()
         lines.append(line)
-    return lines + ([] if odds.stopped and not odds.samples else _mean(odds, metric))
+    return lines + ([Text(f"  {mean}")] if mean else [])
 
 
 def _fitted(label: str, size: int, to_the_right: bool) -> str:
@@ -132,9 +158,9 @@ def _label(value: object, metric: bool) -> str:
     return show(value)
 
 
-def _mean(odds: Odds, metric: bool) -> list[Text]:
+def _mean(odds: Odds, metric: bool) -> str:
     if odds.mean is None or len(odds.outcomes) < 2:
-        return []
+        return ""
     is_length = isinstance(odds.outcomes[0].value, float)
 
     def amount(number: float) -> str:
@@ -142,7 +168,7 @@ def _mean(odds: Odds, metric: bool) -> list[Text]:
 
     sure = odds.mean_interval
     between = f" (between {amount(sure[0])} and {amount(sure[1])})" if sure else ""
-    return [Text(f"  On average {amount(odds.mean)}{between}")]
+    return f"On average {amount(odds.mean)}{between}"
 
 
 def _rows(odds: Odds, metric: bool) -> list[_Row]:

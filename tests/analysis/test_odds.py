@@ -10,6 +10,7 @@ from benchmarks import odds as benchmark
 from skirmishlang.analysis.odds import battle_odds
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.engine.showing import show
+from skirmishlang.limits import Limits
 from skirmishlang.loading import load
 from tests.cases import game_of
 from tests.enumeration import every_fall
@@ -70,11 +71,13 @@ def test_acceptance(path):
         ("if roll d2 is 2+: wound(pick(models), 1)", "lasts 3 turns"),
         (
             COIN,
-            "orders:\n    turn 2:\n        Ash: punch Grub rolling 2\n    every turn:\n        Grub: punch Ash",
+            "orders:\n    turn 2:\n        Ash: punch Grub rolling 2\n"
+            "    every turn:\n        Grub: punch Ash",
         ),
         (
             COIN,
-            "state angry = no until end of turn\nafter wound: set angry = yes\nbefore punch when angry: cancel",
+            "state angry = no until end of turn\n"
+            "after wound: set angry = yes\nbefore punch when angry: cancel",
         ),
     ],
 )
@@ -118,7 +121,10 @@ def test_a_battle_that_never_ends():
 
 
 def test_where_a_model_has_been_matters_only_if_the_rules_ask():
-    punch = 'move_to(model, straight(reach(model, roll d2"), 90))\n    move_to(model, place_at(reach(model, 9"), (2", model.position.y)))'
+    punch = (
+        'move_to(model, straight(reach(model, roll d2"), 90))\n'
+        '    move_to(model, place_at(reach(model, 9"), (2", model.position.y)))'
+    )
     found = fractions(battle_odds(brawl(punch, "lasts 1 turn"), "first(Ash.models).travelled"))
     assert found == {2.0: Fraction(1, 2), 4.0: Fraction(1, 2)}
 
@@ -169,7 +175,11 @@ def test_a_whole_battle_is_soon_found_to_be_too_much():
     reports = []
     odds = battle_odds(load("old_wall"), samples=2, progress=lambda *now: reports.append(now))
     assert odds.method == "sampled"
-    assert max(done for stage, done in reports if stage == "exact") < 0.1
+    assert max(done for stage, done in reports if stage == "exact") < 0.25
+
+
+def test_ten_against_ten_is_exact_with_the_usual_effort():
+    assert battle_odds(game_of(benchmark.FIREFIGHT.format(models=10))).method == "exact"
 
 
 def test_stopping_gives_what_there_is():
@@ -180,6 +190,36 @@ def test_stopping_gives_what_there_is():
     assert 0 < odds.samples < 200
 
 
-def test_a_phase_that_never_ends_is_an_error():
+@pytest.mark.parametrize(
+    ("punch", "more"),
+    [
+        ('while roll d2 > 0: say "again"', ""),
+        ('while roll d10000 is 1+ or roll d10000 is 2+: say "again"', ""),
+        (COIN, "change turn:\n    while yes:\n        rest\nphase rest: stop"),
+    ],
+)
+def test_a_turn_that_never_ends_is_an_error(punch, more):
     with pytest.raises(SkirmishError, match="takes too long"):
-        battle_odds(brawl('while roll d2 > 0: say "again"'))
+        battle_odds(brawl(punch, more), effort=0.1)
+
+
+def test_a_freak_run_of_dice_that_would_pass_a_limit_is_no_error():
+    text = BRAWL.format(punch='while roll d20 is 2+: say "again"', more="lasts 1 turn")
+    odds = battle_odds(game_of(text, limits=Limits(turn_steps=8_000)), samples=2)
+    assert (odds.method, odds.chance_of(None)) == ("sampled", 1)
+
+
+def test_the_size_of_the_state_counts_as_work():
+    small, vast = "[1]", "copies(copies(copies(1, 1000), 1000), 1000)"
+    methods = [
+        battle_odds(brawl(more=f"state pile = {pile}"), samples=1).method for pile in (small, vast)
+    ]
+    assert methods == ["exact", "sampled"]
+
+
+def test_the_dearer_a_battle_the_fewer_the_samples():
+    def samples(punch):
+        return battle_odds(brawl(punch), bots={"Red": "random"}, effort=0.01).samples
+
+    assert samples(COIN) > 20
+    assert samples(f"repeat 20000 times: let idle = roll d6\n    {COIN}") == 1

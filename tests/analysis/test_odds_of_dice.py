@@ -133,9 +133,31 @@ def test_too_many_ways_are_sampled_and_the_seed_repeats_them():
     assert expression_odds(GAME, text, 5, samples=400).outcomes != odds.outcomes
 
 
-@pytest.mark.parametrize("text", ["5000d1000", "keep_highest(900d100, 400)", "d1000000"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5000d1000",
+        "keep_highest(900d100, 400)",
+        "d1000000",
+        "rolls(10000, d6)",
+        "roll_off(numbers(1, 3000), d6)",
+        "numbers(roll d1000, 50000)",
+        "sum(roll (n * d20) for each n in numbers(1, 300))",
+        "count(every n in numbers(1, 20000) where roll d1000 is 2+)",
+    ],
+)
 def test_huge_dice_are_sampled(text):
-    assert expression_odds(GAME, text, samples=3).method == "sampled"
+    assert expression_odds(GAME, text, samples=2).method == "sampled"
+
+
+def test_a_value_too_vast_to_write_out_is_an_error():
+    with pytest.raises(SkirmishError, match="list_items"):
+        expression_odds(GAME, "copies(copies(copies(roll d6, 1000), 1000), 1000)")
+
+
+def test_a_hundred_percentile_dice_are_exact():
+    odds = expression_odds(GAME, "100d100")
+    assert (odds.method, odds.mean) == ("exact", pytest.approx(5050))
 
 
 def test_a_mistake_on_one_fall_of_the_dice_is_told():
