@@ -24,7 +24,7 @@ def _columns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...])
 
 
 @click.command("roster")
-@click.argument("file", type=FILE)
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE...")
 @click.option("--rules", required=True, metavar="RULESET", help="The game, by name or as a file.")
 @click.option(
     "--with",
@@ -40,23 +40,23 @@ def _columns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...])
     multiple=True,
     callback=_columns,
     metavar="HEADING=MEANING",
-    help="What a column holds: side, unit, count, profile, like, gear, notes, or a stat.",
+    help="What a column holds: side, unit, count, profile, gear, notes, a stat, and so on.",
 )
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write a new file, and not print.")
 @replying
 def command(
     reply: Reply,
-    file: Path,
+    files: tuple[Path, ...],
     rules: str,
     house_rules: tuple[str, ...],
     side: str | None,
     columns: dict[str, str],
     output: Path | None,
 ) -> None:
-    """Turn a spreadsheet of forces into a scenario.
+    """Turn spreadsheets of forces into a scenario.
 
-    FILE is CSV or an .xlsx workbook, with a row of headings such as Side, Unit, Count, Profile and
-    Gear, and a row for each unit.
+    Each FILE is CSV or an .xlsx workbook, with a row of headings such as Side, Unit, Count, Profile
+    and Gear, and a row for each unit. With no Side column, each file or sheet is a side.
     """
     if output and os.path.lexists(output):
         message = f"{output} cannot be written: it is there already"
@@ -65,19 +65,21 @@ def command(
     if game.program.scenario or is_bundle(rules):
         advice = "name a ruleset, or house rules that amend one"
         raise error("not-rules", f"{rules} is not a file of rules", whole_file(rules), advice)
-    try:
-        data = read_bytes(file, reply.limits, "bundle_bytes")
-    except Fault as fault:
-        raise fault.at(whole_file(file)) from None
-    place = output or Path(file.name + SUFFIX)
+    contents = {}
+    for file in files:
+        try:
+            contents[str(file)] = read_bytes(file, reply.limits, "bundle_bytes")
+        except Fault as fault:
+            raise fault.at(whole_file(file)) from None
+    place = output or Path(files[0].name + SUFFIX)
     uses = [_as_used_from(place, each) for each in (rules, *house_rules)]
     report = Report()
-    text = draft_scenario(data, str(file), Request(game, uses, place, side, columns), report)
+    text = draft_scenario(contents, Request(game, uses, place, side, columns), report)
     reply.report(report.in_order())
     reply.keys["text"] = text
     if text and output:
         write_whole(output, text)
-        reply.say(f"Wrote {output}. Give it terrain, or play it as it is with `skirmish run`.")
+        reply.say(f"Wrote {output}. Its board is bare and 4' square: change that to suit.")
     elif text and not reply.as_json:
         click.echo(text.encode(), nl=False)  # as UTF-8, since it may be going into a file
 

@@ -17,8 +17,15 @@ _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _GAP = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _EXCELS_TEXT = re.compile(r'="(.*)"')
 SAVE_AS = "save it as CSV or as .xlsx"
+
+
+def tidied(typed: str) -> str:
+    """On one line, and with nothing in it that cannot be seen."""
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", typed)).translate(_FULL_WIDTH)
+    return _GAP.sub(" ", text).strip()
 
 
 @frozen
@@ -33,8 +40,7 @@ class Cell:
 
     @property
     def text(self) -> str:
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", self.typed))
-        return _GAP.sub(" ", text).strip()
+        return tidied(self.typed)
 
     @property
     def letters(self) -> str:

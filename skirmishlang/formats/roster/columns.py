@@ -18,6 +18,7 @@ _HEADINGS = {
     "profile": "profile type troop_type unit_type class",
     "like": "like based_on counts_as",
     "gear": "gear weapon equipment wargear keyword special_rule",
+    "position": "position at starts_at",
     "notes": "note comment remark description",
 }
 ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
@@ -50,7 +51,7 @@ class Headings:
         return merits.index(max(merits)) if any(merits) else None
 
     def _merit(self, row: Row) -> int:
-        roles = [self._column(cell, self.told.get(key_of(cell.text))).role for cell in row]
+        roles = [self._column(cell, self.told.get(self._told_as(cell))).role for cell in row]
         by_letter = [self.told.get(cell.letters.lower(), "") for cell in row]
         if not {"unit", "profile"} & {*roles, *map(key_of, by_letter)}:
             return 0
@@ -64,11 +65,16 @@ class Headings:
                 cells[cell.column] = Cell(cell.source, cell.sheet, headings[0].row, cell.column, "")
         columns = {}
         for number, cell in sorted(cells.items()):
-            keys = [key_of(cell.text), *{cell.letters.lower()} - titles]
+            keys = [self._told_as(cell), *{cell.letters.lower()} - titles]
             key = next((each for each in keys if each in self.told), "")
             self.heeded.add(key)
             columns[number] = self._column(cell, self.told.get(key))
         return columns
+
+    def _told_as(self, cell: Cell) -> str:
+        """`Move (cm)` may also be called `Move`."""
+        whole = key_of(cell.text)
+        return whole if whole in self.told else key_of(_UNIT_IN_HEADING.sub("", cell.text))
 
     def _column(self, cell: Cell, told: str | None) -> Column:
         words, unit = told or cell.text, ""

@@ -1,4 +1,4 @@
-"""From a spreadsheet to the text of a scenario, which has been checked against its rules."""
+"""From spreadsheets to the text of a scenario, which has been checked against its rules."""
 
 from __future__ import annotations
 
@@ -8,9 +8,17 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from skirmishlang.diagnostics import Diagnostic, Fault, Report, SkirmishError, Source, Span
+from skirmishlang.diagnostics import (
+    Diagnostic,
+    Fault,
+    Report,
+    SkirmishError,
+    Source,
+    error,
+    whole_file,
+)
 from skirmishlang.formats.archives import is_zip
-from skirmishlang.formats.roster.cells import Cell, read_csv
+from skirmishlang.formats.roster.cells import Cell, Sheet, read_csv, tidied
 from skirmishlang.formats.roster.columns import Headings
 from skirmishlang.formats.roster.entries import Roster, sort_rows
 from skirmishlang.formats.roster.forces import Forces, Values
@@ -25,6 +33,7 @@ from skirmishlang.program import types as t
 Line = tuple[str, Cell | None]  # and the cell that it comes from
 _BLANKS = {t.NUMBER: "0", t.LENGTH: '0"', t.TRUTH: "no", t.TEXT: '""'}
 _INDENT = " " * 4
+_UNNAMED = "Roster"
 
 
 @frozen
@@ -36,42 +45,65 @@ class Request:
     columns: Mapping[str, str]
 
 
-def draft_scenario(data: bytes, name: str, request: Request, report: Report) -> str | None:
-    """None if there is an error in the report. `name` is that of the spreadsheet."""
-    source, vocabulary = Source(name, ""), Vocabulary(request.rules)
-    try:
-        roster = _read(
-            data, source, Headings(vocabulary, request.columns), request.rules.limits, report
-        )
-    except Fault as fault:
-        report.extend(fault.at(Span(source)).diagnostics)
-    except SkirmishError as failure:
-        report.extend(failure.diagnostics)
+def draft_scenario(files: Mapping[str, bytes], request: Request, report: Report) -> str | None:
+    """From spreadsheets, by their names. None if there is an error in the report."""
+    vocabulary, limits = Vocabulary(request.rules), request.rules.limits
+    headings, forces = Headings(vocabulary, request.columns), Forces(vocabulary, report)
+    rosters = {name: _read(data, name, headings, limits, report) for name, data in files.items()}
     if report.failed:
         return None
-    forces, stem = (
-        Forces(vocabulary, report),
-        Cell(source, "", 1, 1, Path(name).stem).text or "Roster",
-    )
-    several = len({entry.sheet for entry in roster.entries}) > 1
-    for sheet, entries in groupby(roster.entries, lambda entry: entry.sheet):
-        forces.muster(
-            entries, Cell(source, "", 1, 1, request.side or (sheet if several else stem)).text
-        )
+    first = next(iter(files))
+    if unheeded := headings.told.keys() - headings.heeded:
+        message, advice = f"there is no column {min(unheeded)}", "give a heading or a letter"
+        raise error("unknown-column", message, whole_file(first), advice)
+    for name, roster in rosters.items():
+        several = len({entry.sheet for entry in roster.entries}) > 1
+        for sheet, entries in groupby(roster.entries, lambda entry: entry.sheet):
+            side = request.side or (sheet if several else Path(name).stem)
+            forces.muster(entries, tidied(side) or _UNNAMED)
     forces.settle()
     if report.failed:
         return None
-    title = roster.titles[0].lstrip("# ") if roster.titles else ""
-    lines = [*_top(title or stem, request.uses, roster), *_profiles(forces), *_sides(forces)]
+    if not forces.sides:
+        raise error("empty-roster", "this roster has no troops in it", whole_file(first))
+    if len(forces.sides) == 1:
+        message = "this makes only one side, and a battle needs two"
+        advice = "name the enemy's spreadsheet too, or add a side to the scenario"
+        report.extend([Diagnostic("one-side", message, whole_file(first), advice, "warning")])
+    lines = [*_top(rosters, request.uses), *_profiles(forces), *_sides(forces)]
     text = "".join(f"{line}\n" for line, _ in lines)
-    game = load(request.place, limits=request.rules.limits, unsaved={request.place: text})
-    report.extend(_traced(each, lines, request.place, source) for each in game.diagnostics)
+    game = load(request.place, limits=limits, unsaved={request.place: text})
+    report.extend(_traced(each, lines, request.place, first) for each in game.diagnostics)
     return None if report.failed else text
 
 
-def _read(
-    data: bytes, source: Source, headings: Headings, limits: Limits, report: Report
-) -> Roster:
+def _read(data: bytes, name: str, headings: Headings, limits: Limits, report: Report) -> Roster:
+    roster = Roster()
+    try:
+        sheets = _sheets(data, Source(name, ""), headings, limits)
+        starts = [headings.find(sheet) for sheet in sheets]
+        if all(at is None for at in starts):
+            advice = (
+                "head a column Unit or Profile, and others Side, Count, Gear or a stat's name; "
+                "or say what yours mean, as in --column Trupp=unit"
+            )
+            raise Fault("no-headings", "this roster has no row of headings", advice)
+        for sheet, at in zip(sheets, starts, strict=True):
+            if at is None:
+                message = "this sheet is left out, as it has no column headed Unit or Profile"
+                report.extend([sheet.rows[0][0].warning("sheet-left-out", message)])
+            else:
+                sort_rows(sheet, at, headings, roster, report)
+        if not roster.entries:
+            raise Fault("empty-roster", "this roster has no troops under its headings")
+    except Fault as fault:
+        report.extend(fault.at(whole_file(name)).diagnostics)
+    except SkirmishError as failure:
+        report.extend(failure.diagnostics)
+    return roster
+
+
+def _sheets(data: bytes, source: Source, headings: Headings, limits: Limits) -> list[Sheet]:
     if is_zip(data):
         sheets = [each for each in read_workbook(data, source, limits) if each.rows]
     elif len(data) > limits.file_bytes:
@@ -80,34 +112,20 @@ def _read(
         sheets = [read_csv(data, source, headings.merit)]
     if sum(len(sheet.rows) for sheet in sheets) > limits.models:
         raise limits.exceeded("models", "this roster has too many rows")
-    starts, roster = [headings.find(sheet) for sheet in sheets], Roster()
-    if all(at is None for at in starts):
-        advice = (
-            "head a column Unit or Profile, and others Side, Count, Gear or a stat's name; "
-            "or say what yours mean, as in --column Trupp=unit"
-        )
-        raise Fault("no-headings", "this roster has no row of headings", advice)
-    for sheet, at in zip(sheets, starts, strict=True):
-        if at is None:
-            message = "this sheet is left out, as it has no column headed Unit or Profile"
-            report.extend([sheet.rows[0][0].warning("sheet-left-out", message)])
-        else:
-            sort_rows(sheet, at, headings, roster, report)
-    if unheeded := headings.told.keys() - headings.heeded:
-        advice = "give --column a heading or a letter"
-        raise Fault("unknown-column", f"this roster has no column {min(unheeded)}", advice)
-    if not roster.entries:
-        raise Fault("empty-roster", "this roster has no troops under its headings")
-    return roster
+    return sheets
 
 
 def _quoted(text: str) -> str:
     return f'"{written_name(text).strip(chr(34))}"'
 
 
-def _top(title: str, uses: Sequence[str], roster: Roster) -> Iterator[Line]:
-    yield f"scenario {_quoted(title)}", None
-    yield from ((f"# {words}", None) for words in (*roster.titles[1:], *roster.remarks))
+def _top(rosters: Mapping[str, Roster], uses: Sequence[str]) -> Iterator[Line]:
+    titles = [
+        each.titles[0] if each.titles else tidied(Path(name).stem) for name, each in rosters.items()
+    ]
+    yield f"scenario {_quoted(' against '.join(titles) or _UNNAMED)}", None
+    for roster in rosters.values():
+        yield from ((f"# {words}", None) for words in (*roster.titles[1:], *roster.remarks))
     yield f"uses {', '.join(map(written_name, uses))}", None
     yield from (("", None), ("board 4' x 4'", None))
 
@@ -134,6 +152,7 @@ def _sides(forces: Forces) -> Iterator[Line]:
         yield from _values(side.values, _INDENT)
         for unit in side.units:
             squads = ", ".join(squad.text for squad in unit.squads)
+            squads += f" {unit.position}" * bool(unit.position)
             notes = "; ".join(note for squad in unit.squads for note in squad.entry.notes)
             yield (
                 f"{_INDENT}{written_name(unit.name)}: {squads}" + f"  # {notes}" * bool(notes),
@@ -147,13 +166,13 @@ def _values(values: Values, indent: str) -> Iterator[Line]:
         yield f"{indent}{written_name(name)} = {value.text}", cell
 
 
-def _traced(found: Diagnostic, lines: list[Line], place: Path, source: Source) -> Diagnostic:
+def _traced(found: Diagnostic, lines: list[Line], place: Path, name: str) -> Diagnostic:
     """What the checker says of a line, said of the cell that it came from."""
     if found.span.source.shown != str(place):
         return found
     line, cell = lines[min(found.span.line, len(lines)) - 1]
     if cell is None:
-        return evolve(found, span=Span(source))
+        return evolve(found, span=whole_file(name))
     advice = found.help
     if line.startswith("stat "):
         advice = (

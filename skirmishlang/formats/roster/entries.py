@@ -14,7 +14,8 @@ from skirmishlang.formats.roster.stats import Stat, stat_of
 from skirmishlang.formats.roster.values import is_blank
 from skirmishlang.names import key_of
 
-_TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum)( (points|pts|models|figures|cost))?:?", re.I)
+_TOTAL = re.compile(r"(sub-?)?totals?\b.*|.* (sub-?)?totals?:?|sum:?", re.IGNORECASE)
+_RULED = re.compile(r"[-=_:–—*~]+|```\w*")
 _REMARK = re.compile(r"#(?![A-Z/0]+[!?]|N/A|\d|#)")
 _MAY_REPEAT = ("gear", "notes")
 
@@ -42,7 +43,9 @@ class Roster:
 def sort_rows(sheet: Sheet, at: int, headings: Headings, roster: Roster, report: Report) -> None:
     """Add a sheet, whose headings are in the row `at`, to the roster."""
     top, below = sheet.rows[at], sheet.rows[at + 1 :]
-    roster.titles += map(_joined, sheet.rows[:at])
+    for row in sheet.rows[:at]:
+        is_title = not (_REMARK.match(row[0].text) or _RULED.fullmatch(row[0].text))
+        (roster.titles if is_title else roster.remarks).append(_joined(row))
     columns = headings.columns(top, below)
     _check_repeats(columns, report)
     headed = {column.role for column in columns.values()}
@@ -80,7 +83,7 @@ def sort_rows(sheet: Sheet, at: int, headings: Headings, roster: Roster, report:
 
 
 def _joined(row: Row) -> str:
-    return ", ".join(cell.text for cell in row)
+    return ", ".join(cell.text for cell in row).lstrip("# ")
 
 
 def _check_repeats(columns: dict[int, Column], report: Report) -> None:
@@ -108,6 +111,6 @@ def _not_troops(row: Row, top: Row, columns: dict[int, Column]) -> str | None:
         _TOTAL.fullmatch(cell.text) for cell in names
     ):
         return "holds totals"
-    if all(re.fullmatch(r"[-=_:–—*]+", cell.text) for cell in row):
+    if all(_RULED.fullmatch(cell.text) for cell in row):
         return "is only a ruled line"
     return "holds only notes" if all(roles.get(cell) == "notes" for cell in row) else None

@@ -19,6 +19,7 @@ from skirmishlang.names import closest, key_of, suggestion
 from skirmishlang.program import whole
 
 Values = dict[str, tuple[Cell, Value]]  # by the stat's name
+_MOST_COMPARED = 20
 
 
 @define(eq=False)
@@ -35,6 +36,7 @@ class Unit:
     name: str
     cell: Cell
     is_named: bool  # by the roster, and not after its profile
+    position: str = ""
     squads: list[Squad] = field(factory=list)
     values: Values = field(factory=dict)
 
@@ -58,6 +60,7 @@ class Forces:
             key: Profile(each.kind.name, template=each) for key, each in vocabulary.profiles.items()
         }
         self._named_units: dict[tuple[Side, str], Unit] = {}
+        self._sides_by_letters: dict[str, Side] = {}
         self._numbers: dict[str, Iterator[int]] = {}
         self._taken = {*vocabulary.profiles, *vocabulary.gear}
 
@@ -69,13 +72,20 @@ class Forces:
                 if "side" in entry.cells:
                     side_name = usable_text(entry.cells["side"])
                 cell = entry.cells.get("side", entry.first)
-                side = self.sides.setdefault(key_of(side_name), Side(side_name, cell))
+                side = self.sides.get(key_of(side_name)) or self._new_side(side_name, cell)
                 if entry.cells.keys() == {"side"} and not entry.gear:
                     self._head_side(entry, side)
                 else:
                     unit = self._enlist(read_squad(entry, self.vocabulary), side, unit)
             except SkirmishError as failure:
                 self.report.extend(failure.diagnostics)
+
+    def _new_side(self, name: str, cell: Cell) -> Side:
+        side = self.sides[key_of(name)] = Side(name, cell)
+        if (first := self._sides_by_letters.setdefault(_letters(name), side)) is not side:
+            message = f"{name} is taken to be another side than {first.name}"
+            self._warn(cell, "new-side", message, "if they are one side, spell them alike")
+        return side
 
     def _head_side(self, entry: Entry, side: Side) -> None:
         for stat, cell in entry.stats:
@@ -96,7 +106,17 @@ class Forces:
             self._warn(squad.cell, "row-left-out", "this row has no models, so it makes no unit")
             return above
         unit = self._unit_for(squad, side, above)
+        if squad.count != "1" and any(
+            each.text == squad.text for each in unit.squads[-_MOST_COMPARED:]
+        ):
+            message = f"{unit.name} has a row like this already, and both are taken to be one unit"
+            self._warn(squad.cell, "joined-row", message, "name them apart if they are two")
         unit.squads.append(squad)
+        unit.position = unit.position or squad.position
+        if squad.position not in ("", unit.position):
+            message = f"a row above puts {unit.name} {unit.position}"
+            advice = "give a unit's position once, or name the two units apart"
+            raise squad.entry.cells["position"].error("ambiguous-cell", message, advice)
         for stat, cell, value in squad.stats:
             if stat.owner != "model":
                 _agree(side.values if stat.owner == "side" else unit.values, stat, cell, value)
@@ -140,6 +160,10 @@ class Forces:
     def settle(self) -> None:
         """Give each unit a name of its own, and the stats that its profiles would not give it."""
         self._taken |= self.sides.keys()
+        for key, side in list(self.sides.items()):
+            if not side.units and not self.report.failed:
+                self._warn(side.cell, "row-left-out", f"{side.name} has no troops, and is left out")
+                del self.sides[key]
         for unit in (unit for side in self.sides.values() for unit in side.units):
             name = self._free_name(unit.name)
             if unit.is_named and name != unit.name:
@@ -188,6 +212,13 @@ class Forces:
 
     def _warn(self, cell: Cell, code: str, message: str, advice: str | None = None) -> None:
         self.report.extend([cell.warning(code, message, advice)])
+
+
+def _letters(name: str) -> str:
+    """The same for names that differ by a plural, a mark, or two letters swapped."""
+    key = key_of(name)
+    letters = "".join(sorted(filter(str.isalpha, key.rstrip(".").removesuffix("s"))))
+    return letters + "".join(filter(str.isdigit, key))
 
 
 def _agree(values: Values, stat: Stat, cell: Cell, value: Value) -> None:

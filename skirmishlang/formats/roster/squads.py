@@ -41,6 +41,7 @@ class Squad:
     profile: str
     gear: list[tuple[whole.Template, str]]  # and how each is written
     stats: list[tuple[Stat, Cell, Value]]
+    position: str  # as it is written after a unit, or empty
 
     @property
     def text(self) -> str:
@@ -74,7 +75,24 @@ def read_squad(entry: Entry, vocabulary: Vocabulary) -> Squad:
         names.get("profile") or names["unit"],
         [item for each in entry.gear for item in _gear_in(each, vocabulary)],
         [(stat, each, stat.read(each)) for stat, each in entry.stats],
+        _position_in(cells["position"]) if "position" in cells else "",
     )
+
+
+def _position_in(cell: Cell) -> str:
+    text = usable_text(cell)
+    if re.fullmatch("(in )?reserves?", text, re.IGNORECASE):
+        return "in reserve"
+    inside = text.strip("() ")
+    parts = re.split(" ?; ?|, ", inside) if re.search(";|, ", inside) else inside.split(",")
+    if len(parts) != 2 or cell.is_number:
+        advice = (
+            "write something like (14, 20) or reserve. "
+            f"If this column is not for places, add --column {cell.letters}=notes"
+        )
+        raise cell.error("bad-cell", f"`{text}` is not a position on the board", advice)
+    x, y = (value_in(evolve(cell, typed=each), t.NUMBER).text for each in parts)
+    return f"at ({x}, {y})"
 
 
 def _count_in(cell: Cell) -> str:

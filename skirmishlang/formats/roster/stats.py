@@ -12,7 +12,7 @@ from skirmishlang.formats.roster.cells import Cell
 from skirmishlang.formats.roster.columns import Column
 from skirmishlang.formats.roster.values import Value, type_shown, value_in
 from skirmishlang.formats.roster.vocabulary import Vocabulary
-from skirmishlang.names import as_written, closest, listed
+from skirmishlang.names import as_written, closest, key_of, listed
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 
@@ -73,10 +73,12 @@ def _likely_type(shown: list[t.Type], column: Column) -> t.Type:
 
 
 def _warn_of_new_stat(column: Column, vocabulary: Vocabulary, report: Report) -> None:
-    heading, known = column.heading, [field.name for field in vocabulary.stats.values()]
+    heading = column.heading
+    known = [field.name for field in vocabulary.stats.values() if field.owner != "side"]
     message = f"these rules have no stat called {column.stat}, so it has no effect on play"
     flag = f"--column {as_written(heading.text) if heading.text else heading.letters}"
-    if match := closest(column.stat, known):
+    begun = (name for name in known if key_of(name).startswith(column.stat))  # W for wounds
+    if match := closest(column.stat, known) or next(begun, None):
         advice = f"if it is {match}, add {flag}={match}"
     else:
         advice = f"house rules can use it. If it is one of {listed(known, 'or')}, add {flag}=NAME"

@@ -77,8 +77,9 @@ def _plain_digits(found: re.Match[str]) -> str:
     digits = found[0]
     if _TWO_WAYS.fullmatch(digits):
         whole, part = re.split("[.,]", digits)
-        message = f"{digits} could be {whole}{part} or a little over {whole}"
-        raise Fault("ambiguous-cell", message, f"write {whole}{part}, or {digits}0")
+        message = f"it is unclear whether the mark in {digits} is for thousands or for decimals"
+        clear = digits.rstrip("0").rstrip(".,") if digits.endswith("0") else f"{digits}0"
+        raise Fault("ambiguous-cell", message, f"write {whole}{part} or {clear}")
     if grouped := _GROUPED.fullmatch(digits):
         return grouped[1].replace(grouped[2], "") + (f".{grouped[3]}" if grouped[3] else "")
     return digits.replace(",", ".")
