@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from skirmishlang.diagnostics import Diagnostic, Fault, Source, Span, error, whole_file
-from skirmishlang.engine.events import Happening
+from skirmishlang.engine.events import Drew, Event, Happening, TurnBegan
 from skirmishlang.engine.state import State
 from skirmishlang.formats.recording import Recording, Terms
 from skirmishlang.formats.stored_events import event_from, store_event
@@ -21,6 +22,8 @@ from skirmishlang.limits import Limits
 FORMAT = "skirmishlang log"
 VERSION = 1
 _SIGNS_OF_DAMAGE = (Damaged, ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
+_MARKS_IN_AN_ITEM = 4  # as in {"point":[1.0,2.0]},
+_CARDS_IN_A_STEP = 50
 _GET_ANOTHER = "ask for another copy, or make one with `skirmish run --log`"
 
 
@@ -88,17 +91,22 @@ def log_line(name: str, number: int) -> Span:
 
 def parse_log(data: bytes, name: str, limits: Limits) -> Recording:
     """Folds the events, without running a rule. A log that was cut short gets a warning."""
-    lines = data.removeprefix(b"\xef\xbb\xbf").rstrip().split(b"\n")
-    recording = _from_header(lines[0], name, limits)
+    body = data.removeprefix(b"\xef\xbb\xbf").rstrip()
+    lines, last = io.BytesIO(body), body.count(b"\n") + 1
+    recording = _from_header(next(lines, b""), name, limits)
     state, texts = recording.state, recording.terms.sources.texts
     sources = {each: Source(each, text) for each, text in texts.items()}
     causes: dict[tuple[str, int], Span] = {}
-    for number, line in enumerate(lines[1:], 2):
-        is_last = number == len(lines)
-        if is_last and not data.rstrip(b" \r").endswith(b"\n") and not _is_whole(line):
-            break
+    steps = 0
+    for number, line in enumerate(lines, 2):
+        is_last = number == last
         with _reading(name, number):
-            entry = exactly(dict, json.loads(line))
+            try:
+                entry = _entry(line, limits)
+            except ValueError:
+                if is_last and b"\n" not in data[len(data.rstrip()) :]:
+                    break  # cut short in the middle of a line
+                raise
             if "end" in entry:
                 _check_end(entry, recording, log_line(name, number), is_last)
                 return recording
@@ -106,21 +114,38 @@ def parse_log(data: bytes, name: str, limits: Limits) -> Recording:
             file, at = exactly(str, entry["cause"][0]), exactly(int, entry["cause"][1])
             if (file, at) not in causes:
                 causes[file, at] = Span(sources.get(file) or Source(file, ""), at, 1, at, 1)
+            if (steps := steps + _steps_for(event, state)) > limits.battle_steps:
+                raise limits.exceeded("battle_steps", "this log takes too many steps to replay")
             event.apply(state)
             recording.happenings.append(Happening(event, causes[file, at]))
     message = f"this log stops in turn {state.turn}, before its end mark"
     advice = "it is a game that is still going on, or it was cut short; all that it holds is shown"
-    place = log_line(name, len(lines))
+    place = log_line(name, last)
     recording.diagnostics.append(Diagnostic("short-log", message, place, advice, "warning"))
     return recording
 
 
-def _is_whole(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except _SIGNS_OF_DAMAGE:
-        return False
-    return True
+def _entry(line: bytes, limits: Limits) -> dict[str, Any]:
+    """One line, held to the limits that the rules were held to."""
+
+    def whole_number(digits: str) -> int:
+        if len(digits.lstrip("-")) > limits.digits:
+            raise limits.exceeded("digits", "a number in this log has too many digits")
+        return int(digits)
+
+    if sum(map(line.count, b",[{")) > _MARKS_IN_AN_ITEM * limits.list_items:
+        raise limits.exceeded("list_items", "this line of the log holds too much")
+    return exactly(dict, json.loads(line, parse_int=whole_number))
+
+
+def _steps_for(event: Event, state: State) -> int:
+    """A short line can take long to apply, where it goes through every model or every card."""
+    match event:
+        case TurnBegan():
+            return len(state.board.models)
+        case Drew():
+            return len((event.owner or state).fields[event.slot]) // _CARDS_IN_A_STEP
+    return 0
 
 
 @contextmanager
@@ -139,7 +164,7 @@ def _from_header(line: bytes, name: str, limits: Limits) -> Recording:
         advice = "`skirmish run SCENARIO --log FILE` makes one"
         raise error("not-a-log", f"{name} is not the log of a battle", whole_file(name), advice)
     with _reading(name, 1):
-        header = json.loads(line)
+        header = _entry(line, limits)
         if exactly(int, header["version"]) > VERSION:
             message = "this log was made by a newer version of skirmishlang"
             raise Fault("newer-format", message, "install the newest one to open it")

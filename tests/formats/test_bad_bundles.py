@@ -1,50 +1,22 @@
 """Whatever is wrong with a bundle, the answer is a sentence, and nothing is written."""
 
-import io
 import json
 import os
-import random
 import stat
 import struct
 import tracemalloc
 import zipfile
-from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.formats.bundle import parse_bundle
-from skirmishlang.formats.unpacking import files_to_edit
-from skirmishlang.inputs import bundled_game
 from skirmishlang.limits import Limits
+from tests.formats.bundles import FILES, FIXTURE, GOOD, MAIN, MANIFEST, bundle, zipped
 
 pytestmark = pytest.mark.filterwarnings("ignore:Duplicate name")
-FIXTURE = Path(__file__).parent / "fixtures" / "version_1.skirmz"
-GOOD = FIXTURE.read_bytes()
-with zipfile.ZipFile(FIXTURE) as good:
-    FILES = {name: good.read(name) for name in good.namelist()}
-MANIFEST = json.loads(FILES.pop("manifest.json"))
-MAIN = MANIFEST["scenario"]
 TEXT = b'house rules "X"\n'
-ROUNDS = int(os.environ.get("SKIRMISH_FUZZ_ROUNDS", 1))
-
-
-def zipped(entries, method=zipfile.ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", method) as archive:
-        for name, content in entries:
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def bundle(files=None, unlisted=(), method=zipfile.ZIP_DEFLATED, **changes):
-    """The good bundle with other files, which its manifest lists truly."""
-    files = FILES | (files or {})
-    hashes = {name: sha256(content).hexdigest() for name, content in files.items()}
-    manifest = json.dumps(MANIFEST | {"files": hashes} | changes)
-    return zipped([("manifest.json", manifest), *files.items(), *unlisted], method)
 
 
 def link():
@@ -130,6 +102,16 @@ def test_the_cases_start_from_a_bundle_that_is_good_and_a_flag_raises_a_limit(sk
     )
 
 
+def test_a_file_past_64_megabytes_is_refused(skirmish):
+    with open("big.skirmz", "wb") as file:
+        file.write(GOOD)
+        file.truncate(64 * 2**20 + 1)
+    for command in (["run", "big.skirmz"], ["unpack", "big.skirmz", "out"]):
+        assert "`bundle_bytes` of 67,108,864" in skirmish(*command, "--json", status=1).output
+    assert os.listdir() == ["big.skirmz"]
+    os.remove("big.skirmz")
+
+
 def test_an_entry_that_lies_about_its_size_is_not_inflated():
     data = patched(bundle({"b.skirm": b" " * 20_000_000}), 24, "<I", 10)
     tracemalloc.start()
@@ -156,54 +138,3 @@ def test_a_log_gets_the_same_care(skirmish, name):
     Path("a.log").write_text(json.dumps(header) + "\n" + rest)
     assert "cannot be unpacked" in skirmish("unpack", "a.log", "out", status=1).output
     assert os.listdir() == ["a.log"]
-
-
-def opens(data):
-    """Only a SkirmishError may come of it, and no file of it may leave its folder."""
-    with suppress(SkirmishError):
-        found = parse_bundle(data, "fuzzed", Limits())
-        bundled_game(found, (), (), Limits())
-        for path in files_to_edit(found.sources, "fuzzed", Limits()).files.texts:
-            assert not {"", ".", ".."} & set(path.split("/"))
-        return found
-    return None
-
-
-def test_fuzzed_bytes_give_the_same_bundle_or_a_refusal():
-    chance, whole = random.Random(1), parse_bundle(GOOD, "good", Limits())
-    deflated, refusals = bundle(), 0
-    for _ in range(400 * ROUNDS):
-        data = bytearray(chance.choice([GOOD, deflated]))
-        for _ in range(chance.randint(1, 3)):
-            at = chance.choice(
-                [chance.randrange(len(data)), -chance.randint(1, 400), chance.randrange(50)]
-            )
-            data[at : at + chance.choice([0, 1, 1, 1, 4])] = chance.choice(
-                [chance.randbytes(1), b"\xff" * 4, b""]
-            )
-        with suppress(SkirmishError):
-            refusals += 1
-            assert parse_bundle(bytes(data), "fuzzed", Limits()) == whole
-            refusals -= 1
-    assert 0 < refusals < 400 * ROUNDS
-
-
-def test_fuzzed_manifests_open_or_are_refused():
-    chance = random.Random(2)
-    atoms = [None, True, -1, 1, 1.5, 10**30, "", ".", "a", "a/b", "/", "\ud800", "x=(", *FILES]
-
-    def junk():
-        one, other = chance.choice(atoms), chance.choice(atoms)
-        return chance.choice([one, [one], [one, other], {str(one): other}, [], {}])
-
-    keys = [key for key in MANIFEST if key != "files"]
-    opened = [
-        opens(
-            bundle(
-                method=zipfile.ZIP_STORED,
-                **{key: junk() for key in chance.sample(keys, chance.randint(1, 2))},
-            )
-        )
-        for _ in range(200 * ROUNDS)
-    ]
-    assert any(opened) and not all(opened)

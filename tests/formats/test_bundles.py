@@ -146,11 +146,20 @@ def test_a_bundle_that_another_program_zipped_again_opens(skirmish, log_of):
 
 @pytest.mark.parametrize(
     "command",
-    ["check", "test", "simulate --battles 2", "explain wound", "sheet -o sheet.html"],
+    ["check", "test", "simulate --battles 2", "odds", "explain wound", "sheet -o sheet.html"],
 )
 def test_other_commands_take_a_bundle(skirmish, command):
     name, *rest = command.split()
     assert skirmish(name, FIXTURES / "version_1.skirmz", *rest, "--json").json["diagnostics"] == []
+
+
+def test_a_bundle_can_be_played_live_and_resumed_without_it(skirmish):
+    write(FILES)
+    skirmish("pack", MAIN)
+    flags = ["--as", "Red", "--seed", 1, "--save", "game.log"]
+    assert "Ann" in skirmish("play", "raid.skirmz", *flags, input="quit\n").output
+    Path("raid.skirmz").unlink()
+    assert "Ann" in skirmish("play", "--resume", "game.log", input="quit\n").output
 
 
 @pytest.mark.parametrize("file", ["raid.skirmz", "battle.log"])

@@ -1,16 +1,20 @@
 import json
-import shutil
+import os
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+from skirmishlang.engine import events
+from skirmishlang.formats.log import VERSION, log_text, read_log
 from skirmishlang.formats.stored_values import store, value_from
 from skirmishlang.geometry.shapes import Circle, Point, rectangle
+from skirmishlang.limits import Limits
 from skirmishlang.values import JOKER, Card, Dice, Target, Word
 from tests.cases import game_of
 
 LOG = Path("battle.log")
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.fixture
@@ -74,8 +78,8 @@ def test_verify_finds_an_altered_opening(skirmish, lines):
 
 @pytest.mark.parametrize("kept", [0.4, 0.7, 0.999])
 def test_a_log_that_was_cut_short_replays_as_far_as_it_goes(skirmish, lines, kept):
-    events = "".join(lines[1:])
-    LOG.write_text(lines[0] + events[: int(len(events) * kept)])
+    rest = "".join(lines[1:])
+    LOG.write_text(lines[0] + rest[: int(len(rest) * kept)])
     answer = skirmish("replay", LOG, "--verify", "--json").json
     assert [(d["severity"], d["code"]) for d in answer["diagnostics"]] == [("warning", "short-log")]
     assert answer["turns"] >= 1
@@ -95,6 +99,8 @@ def test_a_log_that_was_saved_on_windows_opens(skirmish, lines):
         '{"event":"lifted","model":-1,"status":"removed","cause":["a",1]}',
         '{"event":"placed","model":0,"point":[NaN,0],"cause":["a",1]}',
         '{"event":"changed","owner":null,"slot":99,"value":1,"cause":["a",1]}',
+        '{"event":"picked","number":1,"cause":["a",1],'
+        '"item":{"dice":[1,99999999999999999999,"d",0,null,[],[],0]}}',
         "[" * 100_000,
     ],
     ids=lambda line: line[:20],
@@ -109,13 +115,64 @@ def test_a_newer_log_is_refused(skirmish, lines):
     assert refusal(skirmish, lines) == ("newer-format", 1)
 
 
-@pytest.mark.parametrize(
-    "kept", sorted(Path(__file__).parent.glob("fixtures/*.log")), ids=lambda path: path.name
-)
-def test_a_log_of_every_version_still_opens(skirmish, kept):
-    shutil.copy(kept, LOG)
-    answer = skirmish("replay", LOG, "--verify", "--json").json
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_log_of_every_version_still_opens(skirmish, version):
+    """Never make these files again. Plain `replay` runs no rule, so no new rule can fail this."""
+    kept = FIXTURES / f"version_{version}.log"
+    answer = skirmish("replay", kept, "--report", "a.html", "--json").json
+    assert (answer["winner"], answer["turns"], answer["diagnostics"]) == ("Red", 2, [])
     assert answer["state_hash"] == json.loads(kept.read_text().splitlines()[-1])["state_hash"]
+    assert "a cry goes up" in " ".join(skirmish("replay", kept, "--full").output.split())
+    assert "out/every_event.skirm" in skirmish("unpack", kept, "out").output.replace("\\", "/")
+
+
+def test_the_newest_kept_log_has_every_event_and_is_written_byte_for_byte():
+    kept = FIXTURES / f"version_{VERSION}.log"
+    recording = read_log(kept, Limits())
+    kinds = {each for each in vars(events).values() if isinstance(each, type)}
+    kinds = {each for each in kinds if issubclass(each, events.Event)} - {events.Event}
+    assert {type(each.event) for each in recording.happenings} == kinds
+    assert log_text(recording).encode() == kept.read_bytes()
+
+
+def test_the_manual_names_every_key_of_the_log():
+    manual = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text(encoding="utf-8")
+    lines = list(map(json.loads, (FIXTURES / f"version_{VERSION}.log").read_text().splitlines()))
+    opening = lines[0]["opening"]
+    pieces = [opening[each][0] for each in ("sides", "units", "models", "terrain")]
+    words = {key for each in (*lines[:-1], lines[0]["options"], opening, *pieces) for key in each}
+    words |= {each["event"] for each in lines[1:-1]}
+    assert [each for each in sorted(words) if f"`{each}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"),
+    [("log_bytes", 9000), ("source_bytes", 900), ("models", 5), ("list_items", 50)],
+)
+def test_a_log_past_a_limit_is_refused(skirmish, limit, value):
+    for command in (["replay"], ["unpack", "out"], ["export", "-o", "out.skirm"]):
+        flags = [*command[1:], "--limit", f"{limit}={value}"]
+        said = skirmish(command[0], FIXTURES / "version_1.log", *flags, status=1).output
+        assert f"`{limit}` of {value:,}" in " ".join(said.split())
+    assert os.listdir() == []
+
+
+def test_a_log_past_64_megabytes_is_refused_and_a_flag_lets_it_in(skirmish):
+    LOG.write_bytes((FIXTURES / "version_1.log").read_bytes().ljust(64 * 2**20 + 1))
+    assert "`log_bytes` of 67,108,864" in skirmish("replay", LOG, "--json", status=1).output
+    skirmish("replay", LOG, "--json", "--limit", "log_bytes=70000000")
+    LOG.unlink()
+
+
+def test_short_lines_cannot_ask_for_endless_work(skirmish, lines):
+    turns = [f'{{"event":"turn_began","turn":{n},"cause":["a",1]}}\n' for n in range(1, 999)]
+    assert refusal(skirmish, [lines[0], *turns], "--limit", "battle_steps=999")[0] == "limit"
+
+
+def test_a_number_that_no_rule_could_make_is_refused(skirmish, lines):
+    value = {"fraction": [10**400 + 1, 2]}
+    lines[7] = json.dumps({"event": "picked", "number": 1, "item": value, "cause": ["a", 1]}) + "\n"
+    assert refusal(skirmish, lines) == ("limit", 8)
 
 
 def test_every_sort_of_value_comes_back_as_it_went():
