@@ -10,7 +10,6 @@ from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.events import Changed, Event, Happening, Lifted, Placed
 from skirmishlang.engine.showing import show
 from skirmishlang.geometry.shapes import Point
-from skirmishlang.interpreter.actions import is_gone
 from skirmishlang.interpreter.questions import Choice, Offer
 from skirmishlang.names import counted
 from skirmishlang.program import code, whole
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 def changes_of(correction: whole.Correction, question: Offer | Choice) -> list[Event]:
     """What a correction comes to as things stand. Raises a Fault if it cannot be made."""
     battle = question.battle
-    subject = correction.subject and battle.value_of(correction.subject)
+    subject: Any = correction.subject and battle.value_of(correction.subject)
     values = [battle.value_of(each) for each in correction.values]
     if (correction.subject and subject is None) or (None in values and not correction.field):
         raise _refused("this speaks of something that is none at this point")
@@ -40,13 +39,16 @@ def changes_of(correction: whole.Correction, question: Offer | Choice) -> list[E
 
 def carry_out(happenings: Iterable[Happening], question: Offer | Choice) -> None:
     """`happenings` are a `Corrected` and its changes. The question then stands as it now can."""
-    battle = question.battle
+    battle, lifted = question.battle, set[Any]()
     for event, battle.at in happenings:
         battle.emit(event)
+        if isinstance(event, Lifted):
+            unit = event.model.unit
+            lifted |= {event.model} if unit.models else {event.model, unit}
     battle.changes += 1
     battle.moves += 1
     if isinstance(question, Offer):
-        question.actors = [actor for actor in question.actors if not is_gone(actor)]
+        question.actors = [actor for actor in question.actors if actor not in lifted]
         question.resume_at = 0
         question.forget()
         if not battle.under_way:

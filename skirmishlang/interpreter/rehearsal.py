@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
-from attrs import astuple, evolve
+from attrs import AttrsInstance, astuple, evolve
 
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.diagnostics import Fault
@@ -132,7 +132,7 @@ class Rehearsal:
 
 def own_event(state: State, event: Event) -> Event:
     """An event from another battle of the same scenario, with this state's pieces in it."""
-    return type(event)(*state.own(astuple(event, recurse=False)))
+    return type(event)(*state.own(astuple(cast(AttrsInstance, event), recurse=False)))
 
 
 def _carry_out(battle: Battle, ruling: Ruling, question: Offer | Choice | None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import define
 
-from skirmishlang.diagnostics import Span, error
+from skirmishlang.diagnostics import Fault, Span, error
 from skirmishlang.engine.chance import Chance, Faces, Reading, RollOff
 from skirmishlang.engine.showing import show
 from skirmishlang.names import counted
@@ -40,6 +40,17 @@ class Supply:
             raise error("too-many", message, self.span, f"take out {spare}")
 
 
+def no_such_face(die: str, faces: Faces, face: Number) -> Fault:
+    known = f"1 to {len(faces)}" if isinstance(faces, range) else show(tuple(faces))
+    message = f"a {die} is rolled here, and it has no {show(face)}"
+    return Fault("no-such-face", message, f"its faces are {known}")
+
+
+def no_such_card(deck: str, card: Any) -> Fault:
+    message = f"{show(card)} is not in the {deck} at this point"
+    return Fault("no-such-card", message, "it may have been drawn already")
+
+
 class ScriptedChance(Chance):
     """Gives from the innermost order or phase that has dice or cards, and otherwise from `rest`."""
 
@@ -58,9 +69,7 @@ class ScriptedChance(Chance):
         for number in range(1, count + 1):
             face = supply.take(f"a {die}" + (f", number {number} of {count}" if count > 1 else ""))
             if face not in faces:
-                known = f"1 to {len(faces)}" if isinstance(faces, range) else show(tuple(faces))
-                message = f"a {die} is rolled here, and it has no {show(face)}"
-                raise error("no-such-face", message, supply.span, f"its faces are {known}")
+                raise no_such_face(die, faces, face).at(supply.span)
             shown.append(face)
         return shown
 
@@ -80,6 +89,5 @@ class ScriptedChance(Chance):
             return self.rest.card(deck, cards)
         card = supply.take(f"from the {deck}")
         if card not in cards:
-            message = f"{show(card)} is not in the {deck} at this point"
-            raise error("no-such-card", message, supply.span, "it may have been drawn already")
+            raise no_such_card(deck, card).at(supply.span)
         return cards.index(card)

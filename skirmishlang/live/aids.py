@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rich.text import Text
+from attrs import evolve
 
 from skirmishlang.board.measuring import by_distance, centre, distance, touching
 from skirmishlang.board.pieces import Model, Status, Unit
@@ -16,12 +16,15 @@ from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import Owner, State, owner_word
 from skirmishlang.live.asking import Refused
 from skirmishlang.live.ordering import Intent, reader_for
-from skirmishlang.live.screen import describe
-from skirmishlang.live.tape import compass
+from skirmishlang.live.tape import compass, measurable, rough
 from skirmishlang.live.trail import is_umpires
 from skirmishlang.live.viewpoint import UNKNOWN, Viewpoint
-from skirmishlang.names import key_of, listed
+from skirmishlang.names import counted, key_of, listed
 from skirmishlang.program import types as t
+
+if TYPE_CHECKING:
+    from skirmishlang.analysis.odds_of_order import OrderOdds
+    from skirmishlang.editor.describing import Explanation
 
 _NEAREST = 8
 
@@ -30,12 +33,9 @@ def measure(viewpoint: Viewpoint, text: str) -> list[str]:
     """Between two things, or from one to the enemies that are nearest to it."""
     session = viewpoint.session
     with session.looking():
-        session.battle.viewer = viewpoint.side
-        ends = reader_for(session, viewpoint.side).arguments(text, t.LOCATION) if text else []
-        ends = [getattr(each, "goal", each) for each in ends]
+        ends = [measurable(each) for each in _named(viewpoint, text, t.LOCATION)]
         if len(ends) == 1 and isinstance(ends[0], Model | Unit) and ends[0].side:
-            _check_on_board(ends[0])
-            enemies = by_distance(ends[0], ends[0].side.enemy_units)
+            enemies = by_distance(ends[0], session.veil(viewpoint.side).enemies_of(ends[0].side))
             pairs = [(ends[0], each) for each in list(enemies)[:_NEAREST]]
         elif len(ends) == 2:
             pairs = [(ends[0], ends[1])]
@@ -44,21 +44,15 @@ def measure(viewpoint: Viewpoint, text: str) -> list[str]:
         return [_measured(session.state, *pair) for pair in pairs] or ["no enemy is on the board"]
 
 
-def _check_on_board(thing: Any) -> None:
-    is_piece = isinstance(thing, Model | Unit)
-    if not is_piece and not (
-        hasattr(thing, "shape") or hasattr(thing, "box") or hasattr(thing, "x")
-    ):
-        raise Refused(f"{show(thing)} is nothing that can be measured to")
-    if is_piece and not (
-        thing.models if isinstance(thing, Unit) else thing.status is Status.ON_BOARD
-    ):
-        raise Refused(f"{thing.name} is not on the board")
+def _named(viewpoint: Viewpoint, text: str, hint: t.Type) -> list[Any]:
+    session = viewpoint.session
+    with session.looking():
+        session.battle.viewer = viewpoint.side
+        found = reader_for(session, viewpoint.side).arguments(text, hint) if text else []
+    return [getattr(each, "goal", each) for each in found]
 
 
 def _measured(state: State, a: Any, b: Any) -> str:
-    _check_on_board(a)
-    _check_on_board(b)
     gap, start, end = distance(a, b), centre(a), centre(b)
     assert start and end
     parts = ["touching" if touching(a, b) else f"{show(gap, state)} {compass(start, end)}"]
@@ -70,17 +64,15 @@ def _measured(state: State, a: Any, b: Any) -> str:
 
 def look(viewpoint: Viewpoint, text: str) -> Iterator[str]:
     """The models of a unit or a side, or of all sides, and whatever markers they have."""
-    session, view = viewpoint.session, viewpoint.state()
-    wanted: Any = None
-    if text:
-        with session.looking():
-            session.battle.viewer = viewpoint.side
-            wanted = view.own(reader_for(session, viewpoint.side).arguments(text, t.PIECE)[0])
+    view, named = viewpoint.state(), _named(viewpoint, text, t.PIECE)
+    if named[1:]:
+        raise Refused("look at one thing at a time")
+    wanted = view.own(named[0]) if named else None
     models = [m for m in view.board.models if wanted is None or wanted in (m, m.unit, m.side)]
     if isinstance(wanted, Unit):
         models = [each for each in models if each.profile is not UNKNOWN]
     if not models:
-        raise Refused(f"{text} is not a model, a unit or a side")
+        raise Refused(f"{text} is not a model, a unit or a side", f"try `rules {text}`")
     if wanted is None or len(models) > 1:
         models = [each for each in models if each.status in (Status.ON_BOARD, Status.RESERVE)]
     models.sort(key=lambda each: each.name if each.profile is UNKNOWN else "")
@@ -91,8 +83,22 @@ def look(viewpoint: Viewpoint, text: str) -> Iterator[str]:
         if markers := _markers(viewpoint, view, owner):
             yield f"{owner.name if owner else 'The battle'}: {markers}"
     for model in models:
-        markers = "" if model.profile is UNKNOWN else _markers(viewpoint, view, model)
-        yield describe(model, view) + (f", {markers}" if markers else "")
+        yield f"{model.name}: {', '.join(filter(None, _described(viewpoint, view, model)))}"
+
+
+def _described(viewpoint: Viewpoint, view: State, model: Model) -> list[str]:
+    where = f"at {rough(model.position, view)}" if model.status is Status.ON_BOARD else ""
+    where = where or model.status.value.replace("reserve", "in reserve")
+    if model.profile is UNKNOWN:
+        return ["hidden", where]
+    gear, wounds = view.field_of(model, "gear"), view.field_of(model, "wounds")
+    return [
+        model.profile.name + (f" with {show(gear)}" if gear else ""),
+        where,
+        f"facing {round(model.facing) % 360}°" if model.oblong else "",
+        counted(wounds, "wound") if isinstance(wounds, int) and not model.is_marker else "",
+        _markers(viewpoint, view, model),
+    ]
 
 
 def _markers(viewpoint: Viewpoint, view: State, owner: Owner | None) -> str:
@@ -110,9 +116,8 @@ def _markers(viewpoint: Viewpoint, view: State, owner: Owner | None) -> str:
     return ", ".join(found)
 
 
-def odds(viewpoint: Viewpoint, intent: Intent, width: int) -> Text:
+def odds_of(viewpoint: Viewpoint, intent: Intent) -> OrderOdds:
     from skirmishlang.analysis.odds_of_order import order_odds
-    from skirmishlang.views.odds import draw_order_odds
 
     session = viewpoint.session
     if intent.faces or intent.cards:
@@ -128,12 +133,12 @@ def odds(viewpoint: Viewpoint, intent: Intent, width: int) -> Text:
         if not (is_umpires(each) and isinstance(each.event, events.Said | events.RolledOff))
     ]
     with session.looking():
-        found = order_odds(session.battle, session.moment.snapshot, since, act, intent.choices)
-    return draw_order_odds(found, width)
+        return order_odds(session.battle, session.moment.snapshot, since, act, intent.choices)
 
 
-def rules(viewpoint: Viewpoint, name: str) -> Text:
-    from skirmishlang.editor.explaining import draw_explanation, explain
+def rules(viewpoint: Viewpoint, name: str, in_full: bool = False) -> list[Explanation]:
+    """Unless in full: a rule's words in place of its lines, and what house rules do to it."""
+    from skirmishlang.editor.explaining import explain
 
     session = viewpoint.session
     veil = session.veil(viewpoint.side)
@@ -144,8 +149,18 @@ def rules(viewpoint: Viewpoint, name: str) -> Text:
     if is_force and session.battle.hides:
         raise Refused("the forces are not open to view in this game", "try `look`")
     try:
-        return Text("\n\n").join(map(draw_explanation, explain(session.game, subject)))
+        found = explain(session.game, subject)
     except SkirmishError as failure:
         mistake = failure.diagnostics[0]
         is_safe = mistake.help and veil.mask(mistake.help) == mistake.help
         raise Refused(mistake.message, mistake.help if is_safe else None) from None
+    if not in_full:
+        return list(map(_in_brief, found))
+    return [evolve(each, used_by=()) if session.battle.hides else each for each in found]
+
+
+def _in_brief(rule: Explanation) -> Explanation:
+    is_told = bool(rule.wording or rule.value or (rule.values and "(" not in rule.heading))
+    left_out = ("tactics", "declared", "from ") if is_told else ("tactics",)
+    parts = (each for each in rule.parts if each.in_force and not each.role.startswith(left_out))
+    return evolve(rule, parts=tuple(parts), used_by=())

@@ -48,3 +48,10 @@ class Refused(Exception):
     def __init__(self, reason: str, help: str | None = None) -> None:
         super().__init__(reason)
         self.reason, self.help = reason, help
+
+
+def sentence(words: str) -> str:
+    """A reason or its help, to stand alone. Names keep their own letter case."""
+    first = words.split(" ")[0]
+    words = words[:1].upper() + words[1:] if first.isalpha() and first.islower() else words
+    return words if words.endswith((".", "?")) else words + "."

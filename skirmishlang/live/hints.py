@@ -12,6 +12,7 @@ from skirmishlang.engine.showing import show
 from skirmishlang.interpreter.questions import Choice, Offer
 from skirmishlang.live.asking import Refused
 from skirmishlang.live.legal import Draft, next_arguments, openings
+from skirmishlang.live.loose import tightened
 from skirmishlang.live.ordering import read_order
 from skirmishlang.live.session import Session
 from skirmishlang.live.spelling import spelt
@@ -28,7 +29,7 @@ COMMANDS = {
     "measure": Command("A to B", "Distance and sight; with one name, to the nearest enemies"),
     "look": Command("[NAME]", "Where models stand, with their wounds and markers"),
     "map": Command("", "Draw the map again"),
-    "rules": Command("[NAME]", "A rule as it stands; alone, those of this question"),
+    "rules": Command("[NAME]", "A rule, or those of this question; add `in full` for all"),
     "auto": Command("[phase]", "Standard tactics answer this, or the rest of your phase"),
     "back": Command("", "Drop the order that you have begun, and show the list"),
     "undo": Command("", "Take back the last answer"),
@@ -42,6 +43,8 @@ _RULES = ("action", "phase", "rule", "setting", "table", "value", "victory")
 
 def next_words(session: Session, viewer: Side | None, step: Any, start: str) -> Iterator[str]:
     """`start` is the line up to the word that is being typed."""
+    with suppress(Refused):
+        start = tightened(session, start)
     command, _, rest = start.strip().partition(" ")
     command, question = command.lower(), session.question
     found: list[str] = [] if start.strip() else list(COMMANDS)
@@ -76,8 +79,8 @@ def _in_an_order(session: Session, offer: Offer, step: Any, start: str) -> list[
     if not actor:
         actors = [f"{spelt(each.arguments[0], session.state)}:" for each in drafts]
         return actors + ["pass"] * (not offer.compulsory)
-    if colon and not rest:
-        own = [d for d in drafts if key_of(d.arguments[0].name) == key_of(actor.replace('"', ""))]
+    own = [d for d in drafts if key_of(d.arguments[0].name) == key_of(actor.replace('"', ""))]
+    if (colon or own) and not rest:
         return [as_written(each.action.name) for each in own or drafts]
     draft = read_order(session, start.rstrip(", "), step if isinstance(step, Draft) else None).draft
     if not draft.is_whole:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from prompt_toolkit.completion import Completer
 
 Words = Callable[[str], Iterable[str]]  # what can follow the start of a line
-_LONGEST_LINE = 100_000
+LONGEST_LINE = 20_000
 _LAST_WORD = re.compile(r"""(?:(?<![\d.])"[^"]*|[\w'’\[\]]*)$""")
 
 
@@ -24,7 +24,7 @@ class Keyboard(Protocol):
     def read(self, prompt: str, words: Words, whose: str) -> str | None:
         """None at the end of input. `whose` keeps the histories of two people apart."""
 
-    def hand_over(self, words: str) -> bool:
+    def hand_over(self, words: str, clears: bool) -> bool:
         """Let one person finish reading and the next sit down. False at the end of input."""
 
 
@@ -52,15 +52,12 @@ class Pipe:
 
     def read(self, prompt: str, words: Words, whose: str) -> str | None:
         self._console.print(plain(prompt, "bold"), end="", soft_wrap=True)
-        try:
-            line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
-        except KeyboardInterrupt:
-            line = ""
+        line = sys.stdin.readline() if sys.stdin else ""
         if not (line and sys.stdin.isatty() and self._console.is_terminal):
-            self._console.print(plain(line.strip()), soft_wrap=True)
+            self._console.print(plain(line.strip()[:LONGEST_LINE]), soft_wrap=True)
         return line.lstrip("\ufeff") if line else None
 
-    def hand_over(self, words: str) -> bool:
+    def hand_over(self, words: str, clears: bool) -> bool:
         self._console.print(plain(f"--- {words} ---", "bold"), soft_wrap=True)
         return True
 
@@ -86,12 +83,16 @@ class Terminal:
             except EOFError:
                 return None
 
-    def hand_over(self, words: str) -> bool:
-        if self.read("Press Enter to clear the screen. ", lambda _: (), "") is None:
-            return False
-        self._console.file.write("\x1b[H\x1b[2J\x1b[3J")  # the scrollback too
-        self._console.file.flush()
-        return self.read(f"{words}, then press Enter. ", lambda _: (), "") is not None
+    def hand_over(self, words: str, clears: bool) -> bool:
+        if clears:
+            if not self._waited("Press Enter to clear the screen. "):
+                return False
+            self._console.file.write("\x1b[H\x1b[2J\x1b[3J")  # the scrollback too
+            self._console.file.flush()
+        return self._waited(f"{words}, then press Enter. ")
+
+    def _waited(self, words: str) -> bool:
+        return self.read(words, lambda _: (), "") is not None
 
 
 def _completer(words: Words) -> Completer:

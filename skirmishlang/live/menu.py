@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.measuring import distance
-from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
+from skirmishlang.board.pieces import Model, Side, Terrain, Unit
 from skirmishlang.board.places import area_of
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.engine.showing import show
@@ -19,13 +20,16 @@ from skirmishlang.interpreter.questions import Choice, Offer
 from skirmishlang.live.legal import Draft, can_finish, next_arguments, openings, some_places
 from skirmishlang.live.session import Session
 from skirmishlang.live.spelling import spelt
-from skirmishlang.live.tape import rough
+from skirmishlang.live.tape import rough, stands
 from skirmishlang.names import as_written, listed
+from skirmishlang.views.clauses import spaced
 
 _SHORT_LIST = 16  # no more than this is spelt out in full
 _GOALS_OF_A_SORT = 4
 _SPOTS = 9
-_POINT_HINT = "A number, or any position such as `10, 4`."
+_POINT_HINT = "A number, or any position such as `10, 4`"
+_PLACE_HINT = "A number, a position such as `10, 4`, or `toward NAME`"
+_MOVE_HINT = 'A number, a position (`10, 4`), `toward NAME` or `3" north`'
 
 
 class Actor(NamedTuple):
@@ -43,7 +47,7 @@ class Entry(NamedTuple):
 class Menu(NamedTuple):
     heading: str
     entries: list[Entry]
-    hint: str
+    hint: str  # without its full stop
     numbered: bool = True  # a choice among numbers is answered with the number itself
 
 
@@ -68,30 +72,36 @@ class _Maker:
         )
 
     def _offer(self, offer: Offer, step: Actor | None) -> Menu:
-        drafts = list(openings(offer))
-        drafts = [each for each in drafts if each.arguments[0] is step.piece] if step else drafts
-        actions = list(dict.fromkeys(each.action.name for each in drafts))
-        actors = list(dict.fromkeys(each.arguments[0] for each in drafts))
-        whole = list(islice(self._spelt_out(offer, drafts), _SHORT_LIST + 1))
-        if len(whole) <= _SHORT_LIST and (len(actions) > 1 or whole != drafts or step):
-            entries = [Entry(self._order(each), self._note_on(each), each) for each in whole]
-        elif len(actions) == 1:
-            entries = [
-                Entry(self._name(d.arguments[0]), self._where(d.arguments[0]), d) for d in drafts
-            ]
-        elif len(drafts) <= _SHORT_LIST or len(actors) == 1:
-            entries = [Entry(self._order(each), "", each) for each in drafts]
-        else:
-            entries = [Entry(self._name(each), self._where(each), Actor(each)) for each in actors]
+        drafts = [each for each in openings(offer) if not step or each.arguments[0] is step.piece]
         if not drafts:
-            return Menu("nothing is left that can be done", [], "`pass` goes on.")
-        verb = "must" if offer.compulsory else "may"
-        heading = (
-            f"{self._name(step.piece) if step else offer.side.name} {verb} {listed(actions, 'or')}"
-        )
-        way_out = "`back`" if step else "" if offer.compulsory else "0 passes"
+            return Menu("Nothing is left that can be done", [], "`pass` goes on")
+        who = self._name(step.piece) if step else offer.side.name
+        actions = listed(dict.fromkeys(spaced(each.action.name) for each in drafts), "or")
+        heading = f"{who} {'must' if offer.compulsory else 'may'} {actions}"
         hint = f"A number, or an order like `{self._example(offer, drafts[0])}`"
-        return Menu(heading, entries, f"{hint}; {way_out}." if way_out else f"{hint}.")
+        return Menu(heading, self._orders(offer, drafts), hint)
+
+    def _orders(self, offer: Offer, drafts: list[Draft]) -> list[Entry]:
+        """Every order if there are few, and otherwise their beginnings, or only their actors."""
+        whole = list(islice(self._spelt_out(offer, drafts), _SHORT_LIST + 1))
+        drafts = whole if len(whole) <= _SHORT_LIST else [_narrowed(offer, d) for d in drafts]
+        actors = Counter(each.arguments[0] for each in drafts)
+        if len({each.action for each in drafts}) == 1 and not any(d.arguments[1:] for d in drafts):
+            return [self._actor(each.arguments[0], each) for each in drafts]
+        if len(drafts) <= _SHORT_LIST or len(actors) == 1:
+            return [self._entry(each) for each in drafts]
+        by_actor = {each.arguments[0]: each for each in drafts}
+        return [
+            self._entry(by_actor[each]) if orders == 1 else self._actor(each, Actor(each))
+            for each, orders in actors.items()
+        ]
+
+    def _actor(self, actor: Any, pick: Actor | Draft) -> Entry:
+        return Entry(self._name(actor), self._where(actor), pick)
+
+    def _entry(self, draft: Draft) -> Entry:
+        actor, *rest = draft.arguments
+        return Entry(self._order(draft), self._note(rest[-1], actor) if rest else "", draft)
 
     def _spelt_out(self, offer: Offer, drafts: Sequence[Draft]) -> Iterator[Draft]:
         """Each order as far as it goes without a place."""
@@ -119,7 +129,7 @@ class _Maker:
         menu = self._options(options, draft.arguments[0], self._order(draft), name)
         entries = [each._replace(pick=draft.then(each.pick)) for each in menu.entries]
         entries = [each for each in entries if can_finish(offer, each.pick)]
-        return menu._replace(entries=entries, hint=menu.hint.removesuffix(".") + "; `back`.")
+        return menu._replace(entries=entries)
 
     def _choice(self, choice: Choice) -> Menu:
         origin = choice.options.piece if isinstance(choice.options, Region) else None
@@ -128,21 +138,21 @@ class _Maker:
 
     def _options(self, options: Options, origin: Any, lead: str, name: str) -> Menu:
         if isinstance(options, Region):
-            hint = "A number, a position such as `10, 4`, or `toward NAME`."
+            hint = _MOVE_HINT if options.is_move and not self.state.board.grid else _PLACE_HINT
             return Menu(f"{lead} where? {self._bounds(options)}", self._places(options), hint)
         if isinstance(options, Anywhere):
             return Menu(f"{lead} where?", self._points(options, origin), _POINT_HINT)
-        options = self._sorted(tuple(dict.fromkeys(options)), origin)
-        what = "which?" if name == "choice" else f"which {name.replace('_', ' ')}?"
-        entries = [Entry(self._name(each), self._note(each, origin), each) for each in options]
-        if all(type(each) in (int, Fraction) for each in options):
-            return Menu(f"{lead} {what}", entries, "Type one of these.", numbered=False)
-        return Menu(f"{lead} {what}", entries, "A number, or the answer itself.")
+        answers = self._sorted(tuple(dict.fromkeys(options)), origin)
+        what = "which?" if name == "choice" else f"which {spaced(name)}?"
+        entries = [Entry(self._name(each), self._note(each, origin), each) for each in answers]
+        if all(type(each) in (int, Fraction) for each in answers):
+            return Menu(f"{lead} {what}", entries, "Type one of these", numbered=False)
+        return Menu(f"{lead} {what}", entries, "A number, or the answer itself")
 
     def _sorted(self, options: Sequence[Any], origin: Any) -> Sequence[Any]:
         """Nearest first. The order of the scenario would tell which hidden model is which."""
         origin = origin.arguments[0] if isinstance(origin, Draft) else origin
-        if _stands(origin) and all(map(_stands, options)):
+        if stands(origin) and all(map(stands, options)):
             return sorted(options, key=lambda each: (distance(origin, each), self._alias(each)))
         return sorted(options, key=self._alias)
 
@@ -169,23 +179,20 @@ class _Maker:
 
     def _points(self, area: Anywhere, origin: Any) -> list[Entry]:
         """Those where an enemy stands."""
-        enemies = (
-            [m for m in self.session.side.enemies if m.position in area]
-            if self.session.side
-            else []
-        )
+        side = self.session.side
+        enemies = [each for each in side.enemies if each.position in area] if side else []
         return [
             Entry(f"at {self._name(model)}", rough(model.position, self.state), model.position)
             for model in self._sorted(enemies, origin)[:_SHORT_LIST]
         ]
 
     def _goals(self, region: Region) -> Iterator[Unit | Model | Terrain]:
-        board, mover = self.state.board, region.movers[0] if region.movers else None
-        enemies = mover.side.enemy_units if mover and mover.side else ()
-        for goals in (enemies, board.markers, board.terrain) if mover else ():
-            assert mover
-            others: list[Any] = [each for each in goals if each is not mover]
-            yield from self._sorted(others, mover)[:_GOALS_OF_A_SORT]
+        board = self.state.board
+        for mover in region.movers[:1]:
+            enemies = self.veil.enemies_of(mover.side) if mover.side else ()
+            for goals in (enemies, board.markers, board.terrain):
+                others: list[Any] = [each for each in goals if each is not mover]
+                yield from self._sorted(others, mover)[:_GOALS_OF_A_SORT]
 
     def _bounds(self, region: Region) -> str:
         if region.is_move:
@@ -208,22 +215,22 @@ class _Maker:
         actor, *rest = map(self._name, draft.arguments)
         return f"{actor}: {as_written(draft.action.name)} {', '.join(rest)}".rstrip()
 
-    def _note_on(self, draft: Draft) -> str:
-        actor, last = draft.arguments[0], draft.arguments[-1]
-        return self._note(last, actor) if len(draft.arguments) > 1 else ""
-
     def _note(self, value: Any, origin: Any) -> str:
-        if _stands(origin) and _stands(value):
+        if stands(origin) and stands(value):
             return rough(distance(origin, value), self.state)
         return self._where(value)
 
     def _where(self, value: Any) -> str:
-        if not _stands(value) or isinstance(value, Terrain):
+        if not stands(value) or isinstance(value, Terrain):
             return ""
         return rough((value.models[0] if isinstance(value, Unit) else value).position, self.state)
 
 
-def _stands(value: Any) -> bool:
-    if isinstance(value, Model):
-        return value.status is Status.ON_BOARD
-    return isinstance(value, Terrain) or (isinstance(value, Unit) and bool(value.models))
+def _narrowed(offer: Offer, draft: Draft) -> Draft:
+    """With the arguments over which there is no choice."""
+    while not draft.is_whole:
+        options = next_arguments(offer, draft)
+        if isinstance(options, Region | Anywhere) or len(options) != 1:
+            break
+        draft = draft.then(options[0])
+    return draft

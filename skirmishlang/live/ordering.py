@@ -38,32 +38,24 @@ class Intent(NamedTuple):
     cards: Sequence[Any] = ()
 
 
-def answer(session: Session, text: str, draft: Draft | None = None) -> Intent | None:
-    """Answer the question, or carry on with `draft`. An unfinished order is given back."""
+def answer(session: Session, text: str) -> None:
+    """To a choice, a roll or a draw. An offer is taken up with `read_order`."""
     question = session.question
-    if isinstance(question, Offer):
-        if _is_pass(session, question, text):
-            session.decline()
-        elif (intent := read_order(session, text, draft)).draft.is_whole:
-            session.act(*intent)
-        else:
-            return intent
-    elif isinstance(question, Choice):
+    if isinstance(question, Choice):
         session.choose(_chosen(session, question, text))
     elif isinstance(question, Roll):
         session.throw(_faces(question, text))
     elif isinstance(question, Draw):
         session.draw(*_cards(session, question, text))
     else:
-        raise Refused("the game is over")
-    return None
+        raise Refused("the rules cannot go on from here", "`undo` takes back the last decision")
 
 
 def reader_for(session: Session, side: Side | None) -> Reader:
     return Reader(session.game, session.battle, session.veil(side))
 
 
-def _is_pass(session: Session, offer: Offer, text: str) -> bool:
+def is_pass(session: Session, offer: Offer, text: str) -> bool:
     if key_of(text) == "pass":
         return not any(key_of(each.name) == "pass" for each in offer.actions)
     if not key_of(text).endswith("pass") or not _has_actor(session, text):
@@ -89,6 +81,8 @@ def read_order(session: Session, text: str, draft: Draft | None = None) -> Inten
     offer = session.question
     if not isinstance(offer, Offer):
         raise Refused("no action is on offer at this point")
+    if not offer.actors:
+        raise Refused("nobody is left to take an order", "`pass` goes on")
     reader = reader_for(session, offer.side)
     tokens = reader.tokens(text)
     first = key_of(str(tokens[0].value)) if tokens else ""
@@ -101,9 +95,8 @@ def read_order(session: Session, text: str, draft: Draft | None = None) -> Inten
             return _intent(offer, reader.order(f"{spelt(actor, session.state)}: {text}"))
         if draft is None:
             example = f"{spelt(offer.actors[0], session.state)}: {offer.actions[0].name}"
-            raise Refused(
-                "that is not an order", f"write one like `{example}`, a number, or `help`"
-            )
+            advice = f"write one like `{example}`, a number, or `help`"
+            raise Refused("that is not an order", advice)
         wanted = draft.action.parameters[len(draft.arguments)].type
         return _carried_on(offer, draft, _arguments(reader, text, wanted))
 
@@ -225,15 +218,22 @@ def _cards(session: Session, draw: Draw, text: str) -> list[Any]:
     known = {key_of(show(card, session.state)): card for card in draw.cards}
     if key_of(text) in known:
         return [known[key_of(text)]]
-    with session.looking():
-        reader = reader_for(session, None)
-        cards = [
-            known[key_of(word)] if key_of(word) in known else _arguments(reader, word, t.CARD)[0]
-            for word in _words(text, "drawing")
-        ]
+    cards = [
+        known[key_of(word)] if key_of(word) in known else _card(session, draw, word)
+        for word in _words(text, "drawing")
+    ]
     if not cards:
         raise Refused("give the card that was drawn")
     return cards
+
+
+def _card(session: Session, draw: Draw, word: str) -> Any:
+    try:
+        with session.looking():
+            return _arguments(reader_for(session, None), word, t.CARD)[0]
+    except Refused:
+        like = listed({spelt(each, session.state): 0 for each in draw.cards[::20]}, "or", 4)
+        raise Refused(f"`{word}` is not a card", f"write one like {like}") from None
 
 
 def _words(text: str, keyword: str) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import chain, islice
-from itertools import count as counting
 from typing import Any
 
 from attrs import evolve
@@ -12,7 +11,7 @@ from attrs import evolve
 from skirmishlang.engine import events
 from skirmishlang.engine.chance import Chance, Faces, Reading, RollOff
 from skirmishlang.engine.referee import Referee
-from skirmishlang.engine.showing import show
+from skirmishlang.interpreter.scripted_luck import no_such_card, no_such_face
 from skirmishlang.live.asking import Draw, Roll, Waiting
 from skirmishlang.live.trail import BY_PERSON_ROLLING, Trail
 from skirmishlang.values import Number
@@ -55,7 +54,7 @@ class OwnDice(Chance):
             return self._from_log(logged, faces, count)
         if wrong := [face for face in self.faces[:count] if face not in faces]:
             self.faces = []
-            self._complain(f"a {die} is rolled here, and it has no {show(wrong[0])}")
+            self._complain(no_such_face(die, faces, wrong[0]).message)
         if len(self.faces) < count:
             needs = None if isinstance(reading, str) else reading
             picks = self._referee.among if self._is_picking(die, count) else ()
@@ -92,7 +91,7 @@ class OwnDice(Chance):
             return logged.position
         if self.cards and (card := self.cards[0]) not in cards:
             self.cards = []
-            self._complain(f"{show(card)} is not in the {deck} at this point")
+            self._complain(no_such_card(deck, card).message)
         if not self.cards:
             raise Waiting(Draw(deck, tuple(cards)))
         return cards.index(self.cards.pop(0))
@@ -118,7 +117,7 @@ class _WithoutTies(Chance):
     """Some faces, and after them numbers that all differ."""
 
     def __init__(self, given: Sequence[Number]) -> None:
-        self._faces = chain(given, counting(10**9))
+        self._faces = chain(given, range(10**9, 2 * 10**9))
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
         return list(islice(self._faces, count))

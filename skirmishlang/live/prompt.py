@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from rich.console import Console
 
-from skirmishlang.board.pieces import Side
+from skirmishlang.board.pieces import Model, Side
+from skirmishlang.diagnostics import SkirmishError
+from skirmishlang.engine import events
+from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.questions import Choice, Offer
-from skirmishlang.live import aids, ordering, screen
-from skirmishlang.live.asking import Draw, Refused, Roll
+from skirmishlang.live import aids, screen
+from skirmishlang.live.asking import Draw, Refused, Roll, sentence
 from skirmishlang.live.hints import COMMANDS, next_words
-from skirmishlang.live.keyboard import Keyboard
+from skirmishlang.live.keyboard import LONGEST_LINE, Keyboard
 from skirmishlang.live.legal import Draft
-from skirmishlang.live.menu import Actor, Menu, menu_for
+from skirmishlang.live.menu import Menu
 from skirmishlang.live.ordering import Intent
+from skirmishlang.live.picking import Picker
 from skirmishlang.live.saving import SavedGame
 from skirmishlang.live.session import Session
-from skirmishlang.live.spelling import spelt
 from skirmishlang.live.viewpoint import Viewpoint
 from skirmishlang.names import closest, key_of
 from skirmishlang.views.clauses import spaced
@@ -38,13 +41,13 @@ class Prompt:
         self, session: Session, console: Console, keyboard: Keyboard, saved: SavedGame
     ) -> None:
         self.session, self.console, self.keyboard, self.saved = session, console, keyboard, saved
-        self._takes_turns = session.battle.hides and len(session.people) > 1
         self._viewpoints: dict[Side | None, Viewpoint] = {}
         self._viewer = session.people[0] if len(session.people) == 1 else None
-        self._step: Actor | Draft | None = None  # how far an order has been picked
-        self._menu: Menu | None = None
+        self._picker = Picker(session)
+        self._explained: set[object] = set()  # the actions, and sorts of luck, that have come up
         self._shown: object = None  # the question and step that are on the screen
-        self._mapped: tuple[object, object] = (None, None)  # when the map was drawn, and of what
+        self._mapped: dict[Model, Point] | None = None  # where models stood on the last map
+        self._occasion: object = None  # the phase and side of the last question
         self._is_resumed, self._verdict = False, ""
 
     @property
@@ -57,30 +60,37 @@ class Prompt:
         """Until the battle ends, the input does, or someone quits. The game is then on disk."""
         session = self.session
         self._is_resumed = is_resumed
-        self._save()
+        self.saved.save(session.log())
         title = plain(session.state.title, "bold").append(f"  (seed {session.terms.seed})", "dim")
         self.console.print(title)
-        self._say(f"The game is saved in {self.saved.path} as you go. `help` lists the commands.")
-        try:
+        opening = f"The game is saved in {self.saved.path} as you go. `help` lists the commands."
+        screen.say(self.console, opening)
+        with suppress(_Quit, KeyboardInterrupt):
             while session.state.outcome is None:
                 self._show()
                 self._hear()
-        except _Quit:
-            return
-        self._tell()
-        screen.print_map(self.console, self.viewpoint.state())
-        self.console.print(standing(session.state), soft_wrap=True)
-        self._say(self._verdict, "bold")
+                self._save()
+            self._tell()
+            self._draw_the_map()
+            self.console.print(standing(session.state), soft_wrap=True)
+            self._say(self._verdict, "bold")
+        self._say(self.saved.save(session.log()), "yellow")
 
     def _save(self) -> None:
-        if news := self.saved.save(self.session.log()):
-            self._say(news, "yellow")
+        """A full disk need not end the game, since a later save may work."""
+        try:
+            self._say(self.saved.save(self.session.log()), "yellow")
+        except SkirmishError as failure:
+            self._say(f"The game is not saved: {failure.diagnostics[0].message}.", "red")
 
     def _say(self, words: str, style: str = "", indent: int = 0) -> None:
-        screen.say(self.console, words, style, indent)
+        """Without the names of what is hidden from whoever is reading."""
+        if words:
+            screen.say(self.console, self.session.veil(self._viewer).mask(words), style, indent)
 
-    def _masked(self, words: str) -> str:
-        return self.session.veil(self._viewer).mask(words)
+    def _refuse(self, refusal: Refused) -> None:
+        self._say(sentence(refusal.reason), "red")
+        self._say(sentence(refusal.help) if refusal.help else "", "dim", 2)
 
     # Showing
 
@@ -93,33 +103,60 @@ class Prompt:
             self.console, lines[-_LINES_ON_RESUMING:] if is_first and self._is_resumed else lines
         )
         for notice in self.session.notices:
-            self._say(self._masked(_sentence(notice)), "yellow")
+            self._say(sentence(notice), "yellow")
         self.session.notices.clear()
 
     def _show(self) -> None:
         session, question = self.session, self.session.question
-        if self._shown == (question, self._step, len(session.happenings)):
+        if self._shown == (now := (question, self._picker.step, len(session.happenings))):
             return
-        self._shown, self._menu = (question, self._step, len(session.happenings)), None
-        if self._takes_turns and session.side and session.side is not self._viewer:
-            if self._viewer:
-                self._tell()
-                if not self.keyboard.hand_over(f"Pass the keyboard to {session.side.name}"):
-                    raise _Quit
-            self._viewer = session.side
+        self._shown = now
+        if session.keeps_people_apart and session.side not in (None, self._viewer):
+            self._hand_over(session.side)
         self._tell()
         if isinstance(question, Offer | Choice):
             self._show_the_map_if_due()
-            self._menu = menu_for(session, self._step)
-            screen.print_menu(self.console, self._when(), question.side, self._menu)
+        try:
+            menu = self._picker.list_answers()
+        except Refused as refusal:  # a rule is at fault for one of the answers
+            self._say(f"{self._when()}The answers cannot be listed.", "bold")
+            self._refuse(refusal)
+            return
+        if isinstance(question, Offer | Choice):
+            assert menu
+            screen.print_menu(self.console, self._when(), question.side, menu, self._notes(menu))
         elif question:
-            self._say(self._masked(screen.luck_wanted(question, session.state)), "bold")
+            self._say(screen.luck_wanted(question, session.state), "bold")
+            self._say(screen.luck_hint(question) if self._is_new(type(question)) else "", "dim")
         else:
             fault = session.fault[0]
-            self._say(
-                self._masked(f"The rules cannot go on: {fault.message} ({fault.span})."), "red"
-            )
+            self._say(f"The rules cannot go on: {fault.message} ({fault.span}).", "red")
             self._say("`undo` takes back the last decision, and `quit` stops here.")
+
+    def _hand_over(self, side: Side | None) -> None:
+        assert side
+        if self._viewer:
+            self._tell()
+        if not self.keyboard.hand_over(f"Pass the keyboard to {side.name}", bool(self._viewer)):
+            raise _Quit
+        self._viewer, self._mapped = side, None
+
+    def _is_new(self, subject: object) -> bool:
+        """To whoever is reading, who from now on knows of it."""
+        is_new = (self._viewer, subject) not in self._explained
+        self._explained.add((self._viewer, subject))
+        return is_new
+
+    def _notes(self, menu: Menu) -> list[str]:
+        """What the rules say of each action, the first time that it is listed."""
+        picks = (each.pick for each in menu.entries)
+        names = [each.action.name for each in picks if isinstance(each, Draft)]
+        return [
+            f"{spaced(name)}: {rule.wording}"
+            for name in filter(self._is_new, names)
+            for rule in aids.rules(self.viewpoint, f"action {name}")
+            if rule.wording
+        ]
 
     def _when(self) -> str:
         turn, phase = self.session.state.turn, self.session.phase
@@ -127,17 +164,25 @@ class Prompt:
         return f"{when}, {spaced(phase.phase)}. " if phase else f"{when}. "
 
     def _show_the_map_if_due(self) -> None:
-        """Once for a side's part in a phase, and again if others have moved or fallen since."""
-        side, board = self.session.side, self.session.state.board
-        places = [(m.side, m.status, m.x, m.y) for m in board.models]
-        theirs = [each for each in places if each[0] is not side]
-        occasion = (self.session.phase, side, theirs if self.session.state.turn else None)
-        seen = (places, self._viewer)
-        if occasion != self._mapped[0] and (seen != self._mapped[1] or self._takes_turns):
-            screen.print_map(self.console, self.viewpoint.state())
-            self._mapped = occasion, seen
+        """Once for a side's part in a phase, and again if others have moved since."""
+        session, mapped = self.session, self._mapped
+        last, self._occasion = self._occasion, (session.phase, session.side)
+        places = self._places()
+        if mapped is None or last != self._occasion:
+            is_due = places != mapped
         else:
-            self._mapped = occasion, self._mapped[1]
+            moved = (model for model, place in places.items() if mapped.get(model) != place)
+            is_due = session.state.turn > 0 and any(m.side is not session.side for m in moved)
+        if is_due:
+            self._draw_the_map()
+
+    def _places(self) -> dict[Model, Point]:
+        board = self.session.state.board
+        return {model: model.position for model in (*board.figures, *board.markers)}
+
+    def _draw_the_map(self) -> None:
+        screen.print_map(self.console, self.viewpoint.state())
+        self._mapped = self._places()
 
     # Listening
 
@@ -149,18 +194,29 @@ class Prompt:
         line = self.keyboard.read(f"{name}> ", self._next_words, whose)
         if line is None:
             raise _Quit
+        if not (line := line.strip()) or line.startswith("#"):
+            return
         try:
-            if (line := line.strip()) and not line.startswith("#"):
+            if len(line) > LONGEST_LINE:
+                raise Refused("that line is far too long")
+            try:
                 self._obey(line)
+            except Refused:
+                # Only now, so that a line which a script could hold means the same here.
+                if (tight := self._tightened(line)) == line:
+                    raise
+                self._obey(tight)
         except Refused as refusal:
-            self._say(self._masked(_sentence(refusal.reason)), "red")
-            if refusal.help:
-                self._say(self._masked(_sentence(refusal.help)), "dim", 2)
-        finally:
-            self._save()
+            self._refuse(refusal)
+
+    def _tightened(self, line: str) -> str:
+        word, _, rest = line.partition(" ")
+        if word.lower() in COMMANDS and rest:
+            return f"{word} {self._picker.tightened(rest)}"
+        return self._picker.tightened(line)
 
     def _next_words(self, start: str) -> Iterator[str]:
-        return next_words(self.session, self._viewer, self._step, start)
+        return next_words(self.session, self._viewer, self._picker.begun, start)
 
     def _obey(self, line: str) -> None:
         word, _, rest = " ".join(line.split()).partition(" ")
@@ -174,58 +230,17 @@ class Prompt:
             command(rest)
             return
         try:
-            self._answer(line)
+            self._picker.answer(line)
         except Refused as refusal:
             if line.isalpha() and (meant := closest(line, COMMANDS)):
                 refusal.help = f"did you mean `{meant}`?"
             raise
 
-    def _answer(self, line: str) -> None:
-        session = self.session
-        if isinstance(session.question, Offer) and line == "0" and not self._wants_a_number:
-            session.decline()
-        elif isinstance(session.question, Offer) and key_of(line.split(":")[-1]) != "pass":
-            step = self._read(line, self._step, self._menu)
-            if not (isinstance(step, Intent) and step.draft.is_whole):
-                self._step = step.draft if isinstance(step, Intent) else step
-                return
-            session.act(*step)
-        elif isinstance(session.question, Choice) and (picked := _picked(line, self._menu)):
-            if picked[1]:
-                raise Refused("only one answer is wanted here")
-            session.choose(picked[0])
-        elif unfinished := ordering.answer(session, line):
-            self._step = unfinished.draft
-            return
-        self._step = None
-
-    @property
-    def _wants_a_number(self) -> bool:
-        return bool(self._menu and not self._menu.numbered)
-
-    def _read(self, line: str, step: Actor | Draft | None, menu: Menu | None) -> Intent | Actor:
-        """An order from numbers, from words, or from a number and then words."""
-        offer = self.session.question
-        assert isinstance(offer, Offer)
-        if picked := _picked(line, menu, could_be_a_position=isinstance(step, Draft)):
-            step, rest = picked
-            if rest and not (isinstance(step, Draft) and step.is_whole):
-                return self._read(rest, step, menu_for(self.session, step))
-            if rest:
-                assert isinstance(step, Draft)
-                return ordering.with_choices(self.session, step, rest)
-            return Intent(step) if isinstance(step, Draft) else step
-        for actor in offer.actors:
-            if step is None and key_of(line.strip('"')) == key_of(actor.name):
-                return Actor(actor)
-        if isinstance(step, Actor) and ":" not in line:
-            line = f"{spelt(step.piece, self.session.state)}: {line}"
-        return ordering.read_order(self.session, line, step if isinstance(step, Draft) else None)
-
     # Commands
 
     def _do_help(self, rest: str) -> None:
         self._say("Answer with a number from the list, or type an order as in a script.")
+        self._say('A move may be `to (10, 4)`, `toward NAME`, `5" toward NAME` or `5" north`.')
         for name, command in COMMANDS.items():
             usage = f"{name} {command.takes}".strip()
             self._say(f"{usage:<18}{command.wording}", indent=2)
@@ -235,10 +250,10 @@ class Prompt:
         raise _Quit
 
     def _do_back(self, rest: str) -> None:
-        self._step = self._shown = None
+        self._picker.step = self._shown = None
 
     def _do_map(self, rest: str) -> None:
-        screen.print_map(self.console, self.viewpoint.state())
+        self._draw_the_map()
 
     def _do_look(self, rest: str) -> None:
         for line in aids.look(self.viewpoint, rest):
@@ -246,82 +261,68 @@ class Prompt:
 
     def _do_measure(self, rest: str) -> None:
         for line in aids.measure(self.viewpoint, rest):
-            self._say(self._masked(line), indent=2)
+            self._say(line, indent=2)
 
     def _do_rules(self, rest: str) -> None:
-        question = self.session.question
-        names = [rest] if rest else []
-        if not rest and isinstance(question, Offer):
-            names = [each.name for each in question.actions]
-        elif not rest and isinstance(question, Choice):
+        from skirmishlang.editor.explaining import draw_explanation
+
+        question, in_full = self.session.question, f" {rest.lower()}".endswith(" in full")
+        if name := rest[: -len("in full")].strip() if in_full else rest:
+            names = [name]
+        elif isinstance(question, Offer):
+            names = [f"action {each.name}" for each in question.actions]
+        elif isinstance(question, Choice):
             names = [question.ask.routine.name]
-        elif not rest:
+        else:
             raise Refused("say which rule", "write `rules NAME`")
-        for name in names:
-            self.console.print(aids.rules(self.viewpoint, name), soft_wrap=True)
+        for rule in (each for name in names for each in aids.rules(self.viewpoint, name, in_full)):
+            self.console.print(draw_explanation(rule, self.console.width), soft_wrap=True)
 
     def _do_odds(self, rest: str) -> None:
+        from skirmishlang.views.odds import draw_order_odds
+
         if not isinstance(self.session.question, Offer):
             raise Refused("odds are for an order, and no action is on offer at this point")
-        intent = self._read(rest, self._step, self._menu) if rest else None
+        intent = self._picker.read(rest) if rest else None
         if not (isinstance(intent, Intent) and intent.draft.is_whole):
-            raise Refused("odds are for a whole order", "write `odds` and the order, or its number")
-        self.console.print(aids.odds(self.viewpoint, intent, self.console.width), soft_wrap=True)
+            advice = "write it out after `odds`, or pick its first part, and then `odds NUMBER`"
+            raise Refused("odds are for a whole order", advice)
+        odds = aids.odds_of(self.viewpoint, intent)
+        self.console.print(draw_order_odds(odds, self.console.width), soft_wrap=True)
 
     def _do_undo(self, rest: str) -> None:
-        if self._step is None:
-            self.session.undo()
-            self._say("Taken back.")
-        self._step = self._shown = None
-        self._mapped = None, self._mapped[1]
+        if self._picker.step is None:
+            self._say(f"Taken back: {_decision(self.session.undo())}.")
+        self._picker.step = self._shown = None
 
     def _do_auto(self, rest: str) -> None:
-        session, step = self.session, self._step
         if rest.lower() not in ("", "phase"):
-            raise Refused(
-                "write `auto` for this question, or `auto phase` for the rest of the phase"
-            )
+            raise Refused("write `auto` for this question, or `auto phase` for the whole phase")
+        session = self.session
         side, phase = session.side, session.phase
-        if step and not rest:
-            session.act(
-                ordering.completed(session, step.piece if isinstance(step, Actor) else step)
-            )
-        else:
-            session.auto()
-        self._step = None
+        if rest:
+            self._picker.step = None
+        self._picker.auto()
         while rest and session.question and session.side is side and session.phase is phase:
             session.auto()
 
     def _do_roll_off(self, rest: str) -> None:
-        step, self._step = self._step, None
         self.session.roll_off()
-        self._tell()
-        if step is None and self._menu:  # the question stands, and need not be printed again
-            self._shown = self.session.question, None, len(self.session.happenings)
-            self._menu = menu_for(self.session)
+        self._picker.step = None
 
     def _do_correct(self, rest: str) -> None:
         self.session.correct(rest)
-        self._step, self._mapped = None, (None, self._mapped[1])
+        self._picker.step = self._occasion = None
 
 
-def _picked(
-    line: str, menu: Menu | None, could_be_a_position: bool = True
-) -> tuple[Any, str] | None:
-    """The entry whose number begins a line, and the rest of the line."""
-    number, _, rest = line.partition(" ")
-    if not (menu and menu.numbered and number.isascii() and number.isdigit() and len(number) < 9):
-        return None
-    if could_be_a_position and ordering.is_bare_point(line):
-        return None
-    if not 0 < int(number) <= len(menu.entries):
-        advice = f"they run from 1 to {len(menu.entries)}" if menu.entries else None
-        raise Refused(f"there is no number {number} in the list", advice)
-    return menu.entries[int(number) - 1].pick, rest.strip()
-
-
-def _sentence(words: str) -> str:
-    """Names keep their own letter case."""
-    first = words.split(" ")[0]
-    words = words[:1].upper() + words[1:] if first.isalpha() and first.islower() else words
-    return words if words.endswith((".", "?")) else words + "."
+def _decision(undone: Sequence[events.Happening]) -> str:
+    match undone[0].event if undone else None:
+        case events.Acted(arguments=[actor, *_]):
+            return f"the order to {actor.name}"  # which order may be another player's secret
+        case events.Passed(side=side):
+            return f"the pass by {side.name}"
+        case events.Chose(choice=choice):
+            return f"the {spaced(choice)}"
+        case events.Corrected():
+            return "the correction"
+    return "the last roll or draw"

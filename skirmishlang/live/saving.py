@@ -36,14 +36,14 @@ class SavedGame:
             return None
         return found.st_ino, found.st_size, found.st_mtime_ns
 
-    def save(self, text: str) -> str | None:
+    def save(self, text: str) -> str:
         """If something else has written the file since, the game moves, and this says where."""
-        news = None
+        news = ""
         if self._look() not in (self._stamp, None):
             taken, self.path = self.path, free_name(self.path.stem, self.path.parent)
             news = f"Something else has changed {taken}, so this game is now kept in {self.path}."
         elif text == self._text and self._look():
-            return None
+            return ""
         write_whole(self.path, text)
         self._stamp, self._text = self._look(), text
         return news

@@ -15,7 +15,7 @@ from skirmishlang.live.asking import Draw, Roll
 from skirmishlang.live.menu import Menu
 from skirmishlang.live.tape import rough
 from skirmishlang.live.viewpoint import UNKNOWN
-from skirmishlang.names import counted, listed, with_article
+from skirmishlang.names import listed, with_article
 from skirmishlang.views.board_map import draw_map
 from skirmishlang.views.telling import print_hanging
 from skirmishlang.views.terminal import plain, side_style
@@ -49,10 +49,12 @@ def _is_unknown(model: Model) -> bool:
     return model.profile is UNKNOWN
 
 
-def print_menu(console: Console, when: str, side: Side, menu: Menu) -> None:
+def print_menu(console: Console, when: str, side: Side, menu: Menu, notes: list[str]) -> None:
     heading = plain(when, "dim").append_text(plain(menu.heading, f"bold {side_style(side)}"))
     console.print()
     print_hanging(console, heading, 0)
+    for note in notes:
+        say(console, note, "italic", 2)
     for row in _columns(menu, console.width):
         console.print(row, soft_wrap=True)
     if (more := len(menu.entries) - _MOST_ENTRIES) > 0:
@@ -87,6 +89,12 @@ def _columns(menu: Menu, width: int) -> Iterator[Text]:
         yield row
 
 
+def luck_hint(question: Roll | Draw) -> str:
+    if isinstance(question, Draw):
+        return "Type the card, as `7H`, or several if more will be drawn; `auto` draws for you."
+    return "Type what each die shows, as `6 1 4`; `auto` rolls for you."
+
+
 def luck_wanted(question: Roll | Draw, state: State) -> str:
     if isinstance(question, Draw):
         return f"Draw from the {question.deck.replace('_', ' ')}."
@@ -99,15 +107,3 @@ def luck_wanted(question: Roll | Draw, state: State) -> str:
         return f"Roll {dice} to pick: {items}."
     needs = "" if question.needs is None else f", needing {show(question.needs)}+"
     return f"Roll {dice}{needs}."
-
-
-def describe(model: Model, view: State) -> str:
-    """What a model is, where it is and how it stands."""
-    where = f"at {rough(model.position, view)}" if model.status is Status.ON_BOARD else model.status
-    if _is_unknown(model):
-        return f"{model.name}: hidden, {where}"
-    gear = view.field_of(model, "gear")
-    parts = [model.profile.name + (f" with {show(gear)}" if gear else ""), str(where)]
-    if not model.is_marker and isinstance(wounds := view.field_of(model, "wounds"), int):
-        parts.append(counted(wounds, "wound"))
-    return f"{model.name}: {', '.join(parts)}"

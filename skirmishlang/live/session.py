@@ -5,6 +5,7 @@ To go on after an answer, the phase is played again from its start. See interpre
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -15,12 +16,14 @@ from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Span, err
 from skirmishlang.engine import events
 from skirmishlang.engine.chance import SeededChance
 from skirmishlang.engine.showing import show
-from skirmishlang.engine.state import plain
+from skirmishlang.engine.state import State, plain
 from skirmishlang.formats.log import end_line, event_line, header_line, log_line
 from skirmishlang.formats.recording import Recording, Terms
+from skirmishlang.formats.stored_state import store_opening
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.interpreter.rehearsal import Answer, Cue, Moment, Rehearsal, Ruling
+from skirmishlang.interpreter.scripted_luck import no_such_card, no_such_face
 from skirmishlang.limits import Limits, deep_stack
 from skirmishlang.live import umpire
 from skirmishlang.live.asking import Draw, Question, Refused, Roll, Waiting
@@ -67,7 +70,9 @@ class Session:
         self.people = tuple(side_named(battle, each, "--as") for each in terms.people)
         self.question: Question | None = None
         self.fault: tuple[Diagnostic, ...] = ()
-        self.notices: list[str] = []  # of parts of the last order that could not be used
+        self.notices: list[str] = []  # of what could not be used, such as part of an order
+        if self.people and battle.script:
+            self._set_the_orders_aside()
         self._trail = Trail(logged.happenings if logged else (), name)
         self._person = Person(self._trail, self._before_logged, self.notices.append)
         for side in self.people:
@@ -75,7 +80,7 @@ class Session:
         battle.listener, battle.tells, battle.checks_expectations = self._hear, True, False
         battle.begin(terms.seed)
         self.opening, self._header = self.state.picture(), header_line(terms, self.state)
-        if logged and header_line(terms, logged.rewind()) != self._header:
+        if logged and _opening(logged.rewind()) != _opening(self.state):
             message = "this log has been altered: its scenario does not give this opening position"
             raise error("altered-log", message, log_line(name, 1))
         self._dice = battle.luck = OwnDice(
@@ -89,6 +94,13 @@ class Session:
         self._order_depth: int | None = None  # of the order whose later parts are still held
         self._is_fresh = False  # nothing has been shown since that order was given
         self._follow()
+
+    def _set_the_orders_aside(self) -> None:
+        """They fit only the one battle that they were written for."""
+        battle = self.battle
+        battle.script = None
+        battle.players = [each or battle.standard for each in battle.players]
+        self.notices.append("the scenario's own orders are left out of a live game")
 
     @staticmethod
     def resumed(logged: Recording, name: str, limits: Limits) -> Session:
@@ -105,6 +117,11 @@ class Session:
     def side(self) -> Side | None:
         """Whose question it is. Dice and cards are anyone's."""
         return self.question.side if isinstance(self.question, Offer | Choice) else None
+
+    @property
+    def keeps_people_apart(self) -> bool:
+        """Whether one player may know what another must not."""
+        return self.battle.hides and len(self.people) > 1
 
     @property
     def happenings(self) -> Sequence[events.Happening]:
@@ -124,6 +141,10 @@ class Session:
     def moment(self) -> Moment:
         assert self._now
         return self._now.moment
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._marks)
 
     def veil(self, side: Side | None) -> Veil:
         return Veil(self.state, side, self.terms.seed)
@@ -154,7 +175,7 @@ class Session:
 
     def check(self, draft: Draft) -> Act:
         """A place may be given as a `Place`, as points or as a `Toward`."""
-        offer = self._asked(Offer)
+        offer: Offer = self._asked(Offer)
         with self.looking():
             act = offer.attempt(*draft)
             if isinstance(act, Act):
@@ -199,9 +220,8 @@ class Session:
             wanted = counted(roll.count, "die", "dice")
             raise Refused(f"the rules need {wanted} here, and this gives {len(faces)}")
         if wrong := [face for face in faces if face not in roll.faces]:
-            known = roll.faces
-            shown = f"1 to {len(known)}" if isinstance(known, range) else show(tuple(known))
-            raise Refused(f"a {roll.die} has no {show(wrong[0])}", f"its faces are {shown}")
+            fault = no_such_face(roll.die, roll.faces, wrong[0])
+            raise Refused(fault.message, fault.help)
         self._dice.faces = [*self._dice.faces, *faces]
         self._give()
 
@@ -209,8 +229,8 @@ class Session:
         """Give the card that is asked for, and any that have been drawn after it."""
         asked = self._asked(Draw)
         if cards[0] not in asked.cards:
-            reason = f"{show(cards[0])} is not in the {asked.deck} at this point"
-            raise Refused(reason, "it may have been drawn already")
+            fault = no_such_card(asked.deck, cards[0])
+            raise Refused(fault.message, fault.help)
         self._dice.cards = list(cards)
         self._give()
 
@@ -246,15 +266,15 @@ class Session:
         self._give(ruling, can_undo=False)
         return winner
 
-    def undo(self) -> None:
-        """Go back to the last question that a person answered."""
-        if not self._marks:
+    def undo(self) -> Sequence[events.Happening]:
+        """Go back to the last question that a person answered. Gives all that is taken back."""
+        if not self.can_undo:
             raise Refused("there is nothing to undo")
-        if self.battle.hides and len(self.people) > 1:
-            since = self.happenings[self._marks[-1].events :]
-            if any(self._gives_away(event) for event, _ in since):
-                raise Refused("that cannot be taken back, since it showed something hidden")
+        since = self.happenings[self._marks[-1].events :]
+        if self.keeps_people_apart and any(self._gives_away(event) for event, _ in since):
+            raise Refused("that cannot be taken back, since it showed something hidden")
         self._return_to(self._marks.pop())
+        return since
 
     def _gives_away(self, event: events.Event) -> bool:
         if isinstance(event, events.Changed) and event.owner in self.battle.board.models:
@@ -358,3 +378,9 @@ class Session:
         if self._is_fresh:
             raise Refused(reason)
         self.notices.append(reason)
+
+
+def _opening(state: State) -> str:
+    """A log that is read gives its kinds in another order."""
+    stored = store_opening(state)
+    return json.dumps(stored | {"kinds": sorted(stored["kinds"])})

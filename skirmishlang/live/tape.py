@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from skirmishlang.board.measuring import by_distance, centre, distance, inside, touching
-from skirmishlang.board.pieces import Model, Terrain
-from skirmishlang.engine.showing import show
+from skirmishlang.board.pieces import Model, Status, Terrain, Unit
+from skirmishlang.engine.showing import CENTIMETRES, show
 from skirmishlang.engine.state import State
 from skirmishlang.geometry.angles import bearing
-from skirmishlang.geometry.shapes import Point
+from skirmishlang.geometry.shapes import Circle, Point, Polygon
+from skirmishlang.live.asking import Refused
 
-_COMPASS = (
-    *("north", "north-east", "east", "south-east"),
-    *("south", "south-west", "west", "north-west"),
-)
+_COMPASS = {
+    "north": (0, 1),
+    "north-east": (1, 1),
+    "east": (1, 0),
+    "south-east": (1, -1),
+    "south": (0, -1),
+    "south-west": (-1, -1),
+    "west": (-1, 0),
+    "north-west": (-1, 1),
+}
 _IN_LINE = 10.0  # degrees to either side
 _MOST_LANDMARKS = 200
 
 
 def rough(value: float | Point, state: State) -> str:
     """To a tenth, which is as well as a tape can be read."""
-    unit = 2.54 if state.metric else 1.0
+    unit = CENTIMETRES if state.metric else 1.0
     if isinstance(value, Point):
         return show(value if state.board.grid else Point(*(_tenth(v, unit) for v in value)), state)
     return show(_tenth(value, unit), state)
@@ -30,7 +39,28 @@ def _tenth(inches: float, unit: float) -> float:
 
 
 def compass(origin: Point, target: Point) -> str:
-    return _COMPASS[round(bearing(*origin, *target) / 45) % 8]
+    return list(_COMPASS)[round(bearing(*origin, *target) / 45) % 8]
+
+
+def step_toward(way: str) -> tuple[float, float] | None:
+    """For a point of the compass, with or without its hyphen."""
+    steps = {name.replace("-", ""): step for name, step in _COMPASS.items()}
+    return steps.get(way.lower().replace("-", ""))
+
+
+def stands(thing: Any) -> bool:
+    """Whether it is a piece that is on the board."""
+    if isinstance(thing, Model):
+        return thing.status is Status.ON_BOARD
+    return isinstance(thing, Terrain) or (isinstance(thing, Unit) and bool(thing.models))
+
+
+def measurable(thing: Any) -> Any:
+    if stands(thing) or isinstance(thing, Point | Circle | Polygon):
+        return thing
+    if isinstance(thing, Model | Unit):
+        raise Refused(f"{thing.name} is not on the board")
+    raise Refused(f"{show(thing)} is nothing that can be measured to")
 
 
 def heading(model: Model, start: Point, state: State) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from skirmishlang.board.pieces import Unit
 from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.orders import check_orders
 from skirmishlang.diagnostics import Report, SkirmishError, Source
@@ -71,9 +72,9 @@ class Reader:
         return [self._argument(*each) for each in formulas]
 
     def correction(self, text: str) -> whole.Correction:
-        if len(self.tokens(text)) < 2 or not (
-            found := self._checked(f"correct {text}").corrections
-        ):
+        words = {each.text.lower() for each in self.tokens(text)[1:]}
+        says_how = words & {"at", "=", "removed", "reserve"}
+        if not (says_how and (found := self._checked(f"correct {text}").corrections)):
             advice = "write `correct NAME at (10, 4)`, `NAME.wounds = 2` or `NAME removed`"
             raise Refused("it is not clear what to correct", advice)
         return found[0]
@@ -91,6 +92,9 @@ class Reader:
     def _argument(self, formula: whole.Formula, toward: bool = False) -> Any:
         if (value := self._value(formula)) is None:
             raise Refused(f"{formula.span.text} is none at this point")
+        if self._veil and isinstance(value, Unit) and self._veil.hides_some_of(value):
+            # Whatever was said of the whole unit would tell which hidden models are in it.
+            value = next((m for m in value.models if not self._veil.conceals(m)), value)
         return Toward(value) if toward else value
 
     def _block(self, text: str, report: Report) -> written.Orders:

@@ -30,7 +30,7 @@ def roll_off(battle: Battle, events_so_far: int) -> tuple[Ruling, Side]:
         raise Refused("a roll-off takes two sides")
     rollers, faces = tuple(sides[n] for n, _ in rolls), tuple(face for _, face in rolls)
     rolled = events.RolledOff("d6", rollers, faces, tuple(sides[n] for n in order))
-    return _ruling(events.Said("a dispute"), rolled), sides[order[0]]
+    return _ruling(events.Said("To settle a dispute"), rolled), sides[order[0]]
 
 
 def correction(game: Game, question: Offer | Choice, text: str, veil: Veil | None = None) -> Ruling:

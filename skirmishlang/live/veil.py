@@ -69,6 +69,17 @@ class Veil:
             self._names.sub(lambda found: self._by_name[found[0]], text) if self.aliases else text
         )
 
+    def hides_some_of(self, unit: Unit) -> bool:
+        return any(map(self.conceals, unit.models))
+
+    def enemies_of(self, side: Side) -> list[Unit | Model]:
+        """Their units, but model by model where a unit would tell who belongs with whom."""
+        return [
+            each
+            for unit in side.enemy_units
+            for each in (unit.models if self.hides_some_of(unit) else (unit,))
+        ]
+
     def called(self, alias: str) -> Model | None:
         models = (piece for piece in self.aliases if isinstance(piece, Model))
         return next((each for each in models if key_of(self.aliases[each]) == key_of(alias)), None)

@@ -16,8 +16,10 @@ from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.rehearsal import own_event
 from skirmishlang.live import tape
 from skirmishlang.live.session import Session
+from skirmishlang.live.trail import UMPIRE
 from skirmishlang.live.veil import Veil
 from skirmishlang.program import code
+from skirmishlang.views.sentences import Clause
 from skirmishlang.views.story import Line, Narrator
 
 UNKNOWN = Kind("Unknown", "profile")
@@ -94,15 +96,13 @@ class Viewpoint:
         for number in range(len(self._told), end):
             happening = happenings[number]
             self._told.append(happening)
-            event: events.Event | None = own_event(self._state, happening.event)
-            assert event
+            event = own_event(self._state, happening.event)
             if isinstance(event, events.Moved):
                 self._starts = {m: m.position for m in event.models} | self._starts
             event.apply(self._state)
-            if self.session.battle.hides:
-                event = self._as_seen(event, happenings[number + 1 : number + _LOOK_AHEAD])
-            if event:
-                lines += map(self._finished, self._narrator.tell(Happening(event, happening.cause)))
+            next_up = happenings[number + 1 : number + _LOOK_AHEAD]
+            if seen := self._as_seen(event, next_up) if self.session.battle.hides else event:
+                lines += map(self._finished, self._narrator.tell(Happening(seen, happening.cause)))
         return [*lines, *map(self._finished, self._narrator.flush())]
 
     def _veil(self) -> Veil:
@@ -116,10 +116,11 @@ class Viewpoint:
         if isinstance(event, events.Corrected):
             change = next(coming, None)
             if isinstance(change, events.Changed) and veil.hides(change.owner, change.slot):
-                return evolve(event, text="something that is hidden")
+                return events.Corrected("something that is hidden", event.changes)
         elif isinstance(event, events.Acted) and not veil.is_own(event.side):
             if event.action in self._secret_actions and not event.told:
-                return evolve(event, told=f"{event.arguments[0].name} does something in secret")
+                told = f"{event.arguments[0].name} does something in secret"
+                return events.Acted(event.side, event.action, event.arguments, told, event.by)
         elif isinstance(event, _LUCK):
             if (
                 isinstance(event, events.Drew)
@@ -132,16 +133,22 @@ class Viewpoint:
                 return None if _goes_into(event, change.value) else event
         return event
 
+    def _add_the_way(self, journey: Clause) -> None:
+        """Of a unit it is the first model's, as in an order, unless that one stood still."""
+        starts = {model: self._starts.pop(model, model.position) for model in journey.lengths}
+        if model := next((each for each in starts if starts[each] != each.position), None):
+            way = tape.heading(model, starts[model], self._state)
+            is_first = model is next(iter(starts))
+            journey.words += f" {way}" if is_first else f" ({model.name} {way})"
+
     def _finished(self, line: Line) -> Line:
         for journey in (each for each in line.clauses if each.lengths):
-            first = next(iter(journey.lengths))
-            if (start := self._starts.get(first)) and start != first.position:
-                journey.words += " " + tape.heading(first, start, self._state)
-            for model in journey.lengths:
-                self._starts.pop(model, None)
-            line.only_moves = (
-                False  # beside a real table it is something to do, on a line of its own
-            )
+            self._add_the_way(journey)
+            line.only_moves = False  # beside a real table each is something to do
+            if line.resumed and journey.role == "journey" and journey.words[:1].isdigit():
+                journey.words = f"goes {journey.words}"
+        if line.cause == UMPIRE:
+            line.lead = ""  # it is no part of the phase
         line.finished()
         if not (self.session.battle.hides and (veil := self._veil()).aliases):
             return line
