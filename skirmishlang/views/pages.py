@@ -70,14 +70,17 @@ def page(
     style = "\n".join(map(asset, ["page_parts/base.css", *styles]))
     script = "\n".join(map(asset, scripts))
     policy = (
-        f"default-src 'none'; style-src {_source(style)}; "
-        f"script-src {_source(script)}; "
+        f"default-src 'none'; style-src {policy_source(style)}; "
+        f"script-src {policy_source(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     shell = {"policy": policy, "style": Markup(style), "script": Markup(script)}
     return str(render(template, title=title, shell=shell, **context)) + "\n"
 
 
-def _source(text: str) -> str:
+def policy_source(text: str) -> str:
     """How a policy names one inline style or script."""
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'" if text else "'none'"
+
+
+_source = policy_source

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span
@@ -22,6 +23,7 @@ from skirmishlang.views.pages import clipped
 
 UNKNOWN = object()  # a value that depends on a model, or on a moment of the battle
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_FRACTIONS = {Fraction(1, 2): "½", Fraction(1, 3): "⅓", Fraction(1, 4): "¼", Fraction(3, 4): "¾"}
 
 
 class Phrase(NamedTuple):
@@ -49,12 +51,18 @@ class Reader:
             return UNKNOWN
 
     def shown(self, value: Any) -> str:
+        if isinstance(value, Fraction) and value in _FRACTIONS:
+            return _FRACTIONS[value]
         return clipped(spaced(show(value, self.battle.state)), 300)
+
+    def setting_at(self, span: Span) -> Entry | None:
+        meaning = self.checker.mentions.get(span)
+        return meaning if isinstance(meaning, Entry) and meaning.category == "setting" else None
 
     def setting(self, entry: Entry) -> Any:
         """Its value, before any modifier that comes and goes."""
         routine, last = self.checker.routines[entry], entry.versions[-1]
-        if not routine.reads:
+        if not _varies(routine):
             return self.value(routine)
         assert isinstance(last, written.Setting | written.Assignment)
         return self.expression(last.value)[0]
@@ -71,7 +79,7 @@ class Reader:
             checker.report, checker.mentions = kept
             checker.book.report = checker.report
         named = tuple(each for each in mentions.values() if isinstance(each, Entry))
-        return UNKNOWN if report.failed or formula.reads else self.value(formula), named
+        return UNKNOWN if report.failed or _varies(formula) else self.value(formula), named
 
     def phrases(self, wording: Sequence[ast.Name]) -> list[Phrase]:
         found: list[Phrase] = []
@@ -99,9 +107,15 @@ class Reader:
         value, named = self.expression(node)
         if isinstance(node, ast.Name) and named and named[0].category == "setting":
             value = self.setting(named[0])
+            if value is UNKNOWN:
+                text = clipped(getattr(named[0].versions[-1], "value", node).span.text)
         if value is UNKNOWN:
             return Phrase(spaced(text), False, named)
         return Phrase(self.shown(value), True, named)
+
+
+def _varies(formula: whole.Formula) -> bool:
+    return formula.reads or any(each.is_set for each in formula.fields_read)
 
 
 def _measures_the_board(formula: whole.Formula) -> bool:

@@ -93,8 +93,8 @@ def _figures(side: Side) -> list[Model]:
 
 def _opening(state: State, tallies: list[Tally]) -> str:
     board, grid = state.board, state.board.grid
-    size = f"{show(board.width, state)} by {show(board.depth, state)}"
-    size = f"{grid.columns} by {grid.rows} {grid.kind}" if grid else size
+    size = f"{show(board.width, state)} × {show(board.depth, state)}"
+    size = f"{grid.columns} × {grid.rows} {grid.kind}" if grid else size
     forces = listed(f"{name_of(it.side)} ({counted(it.fielded, 'model')})" for it in tallies)
     return f"{forces or 'Nobody'} took the field, on a board of {size}."
 
@@ -138,7 +138,7 @@ def _great_losses(losses: list[_Told], tokens: Tokens) -> Iterator[Moment]:
     gone = [unit for unit in last if unit.roster[2:] and _is_wiped_out(unit)]
     gone.sort(key=lambda unit: last[unit][0])
     for unit in gone[: max(0, _MOST_GREAT_LOSSES - len(great))]:
-        yield _moment(last[unit], "A unit of {} is wiped out")
+        yield _moment(last[unit], "")._replace(heading=f"The end of {name_of(unit)}")
 
 
 def _is_wiped_out(unit: Unit) -> bool:
@@ -160,19 +160,19 @@ def _tide(scenes: Sequence[Scene], state: State) -> Iterator[Moment]:
     if state.winner is None:
         return
     winner, strengths = state.winner.index, dict[int, int]()
-    worst, moment = (0, 0), None
+    worst, moment, setup = (0, 0), None, sum(scene.turn == 0 for scene in scenes)
     for step, scene in enumerate(scenes):
         strengths |= scene.strengths
-        if not (scene.turn and scene.strengths):
+        if step < setup - 1:
             continue
         own = strengths.get(winner, 0)
         rival = max((n for side, n in strengths.items() if side != winner), default=0)
         if own <= rival:
             worst, moment = min(worst, (own, rival), key=lambda it: it[0] - it[1]), None
-        elif moment is None and worst[0] < worst[1]:
+        elif moment is None and rival and worst[0] + 1 < worst[1]:
             words = (
                 f"Once outnumbered by {worst[1]} to {worst[0]}, {name_of(state.winner)} "
-                f"can now count {own} against {rival}, and the lead never changes again."
+                f"can now count {own} against {rival}, and will stay ahead."
             )
             moment = Moment(step, scene.turn, "The tide turns", words)
     yield from filter(None, [moment])

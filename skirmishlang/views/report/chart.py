@@ -28,12 +28,14 @@ def chart_of(scenes: Sequence[Scene], liveries: Sequence[Livery]) -> Chart:
     pitch = 100 / max(1, len(scenes) - 1)
     most = max((count for scene in scenes for count in scene.strengths.values()), default=0) or 1
     run = -(-len(scenes) // _MOST_POINTS)
+    setup = sum(scene.turn == 0 for scene in scenes)
     lines = []
     for side, livery in enumerate(liveries):
         counts = [0]
         for scene in scenes:
             counts.append(scene.strengths.get(side, counts[-1]))
         del counts[0]
+        counts[:setup] = [counts[setup - 1]] * setup  # deploying is no change of fortune
         # In a long battle each point is the mean of a run of steps, or the line would be a blur.
         means = [
             (n + (run - 1) / 2, fmean(counts[n : n + run])) for n in range(0, len(counts), run)

@@ -49,7 +49,7 @@ def report_html(recording: Recording) -> str:
         quotes=list(citations.quotes.values()),
         tokens=tokens,
         loose_markers=[unit for unit in state.board.units if unit.side is None],
-        film=_film(scenes) | {"markdown": as_markdown(account), "title": account.title},
+        film=_film(scenes) | {"markdown": as_markdown(account), "title": printable(account.title)},
         turn_name=turn_name,
         side_chip=tokens.side_chip,
         chip=chip,
@@ -103,6 +103,7 @@ def _film(scenes: Sequence[Scene]) -> dict[str, Any]:
             "focus": box_round(scene.focus) if scene.focus else None,
             "actors": list(dict.fromkeys(scene.actors)),
             "strengths": scene.strengths,
+            "scores": {side: printable(each) for side, each in scene.scores.items()},
         }
         for scene in scenes
     ]

@@ -56,8 +56,8 @@ def signs() -> list[tuple[Markup, str, float]]:
     ends: tuple[XY, XY] = ((-20.0, 0.0), (20.0, 0.0))
     return [
         (marks.route(NOBODYS.colour, ends, 8.0, 0.0), "move", 48.0),
-        (marks.shot(canvas, None, *ends, (0.0, 0.0), told=True), "shot that tells", 48.0),
-        (marks.shot(canvas, None, *ends, (0.0, 0.0), told=False), "shot in vain", 48.0),
+        (marks.shot(canvas, None, *ends, (0.0, 0.0), told=True), "shot that wounds", 48.0),
+        (marks.shot(canvas, None, *ends, (0.0, 0.0), told=False), "other shot", 48.0),
         (marks.clash(Canvas(40.0, 0.0, 0.0), (0.0, 0.0)), "hand to hand", 26.0),
         (marks.cross(canvas, None, (0.0, 0.0), 6.0), "loss", 26.0),
     ]

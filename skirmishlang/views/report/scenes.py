@@ -10,8 +10,10 @@ from markupsafe import Markup
 from skirmishlang.board.pieces import Model, Side, Status, Unit
 from skirmishlang.diagnostics import Span
 from skirmishlang.engine import events
+from skirmishlang.engine.showing import show
 from skirmishlang.formats.recording import Recording
 from skirmishlang.geometry.shapes import XY
+from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
 from skirmishlang.views.report.attempts import Attempt, models_of
 from skirmishlang.views.report.luck import Handful, handfuls
@@ -19,7 +21,7 @@ from skirmishlang.views.story import Line, Narrator
 from skirmishlang.views.svg_map import marks
 from skirmishlang.views.svg_map.tokens import Tokens, holder_of, is_number
 
-_LONGEST_SENTENCE = 1500
+_LONGEST_SENTENCE, _MOST_SCORES = 1500, 3
 _LOST = (Status.REMOVED, Status.RESERVE)
 _CITED = (
     *(events.Rolled, events.RolledOff, events.Drew, events.Picked),
@@ -64,6 +66,7 @@ class Scene:
     focus: list[XY] = field(factory=list)  # in the picture: what to keep in view
     actors: list[int] = field(factory=list)
     strengths: dict[int, int] = field(factory=dict)  # models on the board, for sides that changed
+    scores: dict[int, str] = field(factory=dict)  # the numbers that a side keeps, if they changed
     plain: bool = False  # nothing but moves
 
 
@@ -90,6 +93,10 @@ class _Cutter:
         self.under: list[Markup] = []
         self.flashes: list[Markup] = []
         self.harmed: list[Model] = []
+        self.scored: dict[
+            Side, dict[int, None]
+        ] = {}  # the slots of the fields that play has changed
+        self.scores: dict[int, str] = {}
         self.taken: list[tuple[Model, Side]] = []
         models = self.state.board.models
         self.touched = dict.fromkeys(models)
@@ -140,6 +147,16 @@ class _Cutter:
                 self._changed(model)
             case events.Changed(owner=Unit() as unit):
                 self.touched |= dict.fromkeys(unit.models)
+            case events.Changed(owner=Side() as side):
+                self._score(side, event.slot)
+
+    def _score(self, side: Side, slot: int) -> None:
+        if is_number(side.fields[slot]) and ("side", slot) not in self.state.quiet:
+            slots, names = self.scored.setdefault(side, {}), self.state.field_names["side"]
+            if len(slots) < _MOST_SCORES:
+                slots[slot] = None
+            scores = (f"{spaced(names[each])} {show(side.fields[each])}" for each in slots)
+            self.scores[side.index] = clipped(", ".join(scores))
 
     def _was_standing(self, model: Model) -> bool:
         return model.index in self.spots and self.spots[model.index].look is not None
@@ -220,6 +237,7 @@ class _Cutter:
         scene.under += [marks.trail(canvas, model, path) for model, path in self.paths.items()]
         scene.under += self.under
         scene.flashes += self.flashes
+        scene.scores |= self.scores
         for model in self.touched:
             look = self.tokens.look(model) if model.status is Status.ON_BOARD else None
             path = [canvas.at(*each) for each in self.paths.get(model, ())]
@@ -233,4 +251,5 @@ class _Cutter:
                 if model.side:
                     scene.strengths[model.side.index] = len(model.side.models)
         self.placed.clear()
+        self.scores.clear()
         self.touched, self.paths, self.under, self.flashes, self.harmed = {}, {}, [], [], []

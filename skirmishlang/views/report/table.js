@@ -10,15 +10,12 @@ class Table {
     this.frame = 0;
   }
 
-  // Shows a step, and gives the number of models that each side then has on the board.
   show(step) {
     cancelAnimationFrame(this.frame);
     const { steps, looks } = this.film;
     const spots = [];
-    const strengths = {};
     for (const each of steps.slice(0, step + 1)) {
       for (const spot of each.spots) spots[spot[0]] = spot;
-      Object.assign(strengths, each.strengths);
     }
     const actors = new Set(steps[step].actors);
     spots.forEach(([model, x, y, look]) => {
@@ -32,7 +29,6 @@ class Table {
     const { under, flashes, over } = steps[step];
     const earlier = this.turnUpTo(step - 1, steps[step].turn).map((each) => each.under + each.over);
     this.draw(`<g class="earlier">${earlier.join("")}</g>${under}${flashes}`, over);
-    return strengths;
   }
 
   // Shows the last step of a turn, with all of that turn's moves and shots.

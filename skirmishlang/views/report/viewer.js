@@ -20,19 +20,26 @@ let showsCode = false; // once the reader unfolds a rule's lines, those of later
 
 const pace = () => STEP_MILLISECONDS / Number(byId("speed").value);
 
+// A step holds a side's numbers only when they change.
+function latest(numbers) {
+  return film.steps.slice(0, step + 1).reduce((found, each) => Object.assign(found, each[numbers]), {});
+}
+
 function show(wanted) {
   const before = step;
   step = Math.max(0, Math.min(last, wanted));
-  const strengths = table.show(step);
+  table.show(step);
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   if (step === before + 1 && !isCalm) table.march(step, pace() * 0.55);
   camera.follow(film.steps[step].focus);
-  for (const score of all(".scores [data-side]")) score.textContent = strengths[score.dataset.side] ?? 0;
+  const [strengths, scores] = ["strengths", "scores"].map(latest);
+  for (const each of all(".strengths [data-side]")) each.textContent = strengths[each.dataset.side] ?? 0;
+  for (const each of all(".rosters [data-side]")) each.textContent = scores[each.dataset.side] ?? "";
   const counts = table.headCounts();
   for (const entry of all(".rosters [data-unit]")) {
     const [left, full] = counts[entry.dataset.unit] ?? [0, 0];
     entry.classList.toggle("gone", left === 0);
-    entry.querySelector(".left").textContent = `${left}/${full}`;
+    entry.querySelector(".left").textContent = full > 1 ? `${left}/${full}` : "";
   }
   byId(`step-${before}`).classList.remove("current");
   byId(`step-${before}`).parentElement.open = false;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,9 +14,13 @@ from skirmishlang.syntax import declarations as written
 from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
 from skirmishlang.views.rule_words import UNKNOWN
+from skirmishlang.views.sheet.conditions import value_words
 from skirmishlang.views.sheet.survey import Survey
 
+_RUN = re.compile(r"(\d{1,9})-(\d{1,9})")
 _LONG_TABLE = 8
+_LONGEST_FIGURE, _WIDEST_STRIP = 16, 44  # in characters
+_ROOM_FOR_NOTES, _COLUMN = 60, 10
 
 
 class Cell(NamedTuple):
@@ -33,12 +38,33 @@ class Row(NamedTuple):
 
 @define
 class Grid:
-    headings: list[str]
+    headings: list[Cell]
     rows: list[Row]
 
     @property
     def has_notes(self) -> bool:
         return any(row.notes or row.words for row in self.rows)
+
+    @property
+    def notes_go_below(self) -> bool:
+        """Beside several columns, long notes would be squeezed into many lines."""
+        lengths = (len(it.words) + sum(len(note.text) + 2 for note in it.notes) for it in self.rows)
+        columns = len(self.headings)
+        return columns > 1 and max(lengths, default=0) > _ROOM_FOR_NOTES - _COLUMN * columns
+
+    @property
+    def looks(self) -> list[str]:
+        """The class of each column in sheet.css. Only one of short entries is centred."""
+        columns = zip(*(row.cells for row in self.rows), strict=False)
+        longest = [max(len(each.text) for each in column) for column in columns]
+        return ["figure" if each <= _LONGEST_FIGURE else "words" for each in longest]
+
+    @property
+    def is_strip(self) -> bool:
+        """Whether it is one short column, which takes less room on its side."""
+        width = sum(max(len(it.text) for it in (row.name, *row.cells)) + 2 for row in self.rows)
+        is_plain = not self.headings and all(len(row.cells) == 1 for row in self.rows)
+        return is_plain and width <= _WIDEST_STRIP
 
 
 def merged(rows: Sequence[Row]) -> list[Row]:
@@ -73,7 +99,8 @@ def table_grid(survey: Survey, entry: Entry) -> Grid:
         found.append(Row(Cell(key, key not in keys), tuple(marked)))
     lines = [each for each in tables[-1].body if isinstance(each, written.Row)]
     has_names = all(isinstance(it.cells[0], ast.Name | written.Blank) for it in lines)
-    return Grid(headings, merged(found) if has_names and len(found) > _LONG_TABLE else found)
+    found = merged(found) if has_names and len(found) > _LONG_TABLE else found
+    return Grid([Cell(each, each not in old_headings) for each in headings], found)
 
 
 def _texts(survey: Survey, table: written.Table) -> tuple[list[str], list[tuple[str, list[Cell]]]]:
@@ -95,4 +122,6 @@ def _cell(survey: Survey, node: ast.Node) -> Cell:
         if value is not UNKNOWN and named and named[0].category in ("setting", "value"):
             return Cell(survey.reader.shown(value), survey.is_changed(named[0]))
         return Cell(clipped(spaced(node.text), 200))
-    return Cell(clipped(spaced(node.span.text), 200))
+    if isinstance(node, ast.Binary) and (run := _RUN.fullmatch(node.span.text)):
+        return Cell("–".join(run.groups()))
+    return Cell(value_words(survey.reader, node))

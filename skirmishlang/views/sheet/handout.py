@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skirmishlang.board.pieces import Status, Unit
+from skirmishlang.board.pieces import Side, Status, Terrain, Unit
 from skirmishlang.engine.showing import show
-from skirmishlang.geometry.shapes import CONTACT, Box, Circle, Point, Polygon, Shape
-from skirmishlang.names import listed
+from skirmishlang.engine.state import owner_word
+from skirmishlang.geometry.shapes import CONTACT, XY, Box, Circle, Point, Polygon, Shape
+from skirmishlang.names import key_of, listed
 from skirmishlang.program import types as t
 from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
+from skirmishlang.views.sheet.grids import Cell
 from skirmishlang.views.sheet.reference import source_of, victories
+from skirmishlang.views.sheet.stats import note
 from skirmishlang.views.sheet.survey import Survey, wording_of
 from skirmishlang.views.svg_map.cells import cells_in
 from skirmishlang.views.svg_map.drawing import map_svg
 from skirmishlang.views.svg_map.elements import label, points, tag
-from skirmishlang.views.svg_map.ground import Zone, zones_of
+from skirmishlang.views.svg_map.ground import Zone, is_upright, zones_of
 from skirmishlang.views.svg_map.tokens import Tokens
 
 _MOST_MEASURED = 14  # pieces with lines on the map; more would bury it
 _TAPE = "#7a2a18"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+_COMPASS: dict[float, str] = {90: "east", 180: "south", 270: "west"}
 
 
 class Reach(NamedTuple):
@@ -38,6 +44,21 @@ class Reach(NamedTuple):
         return abs(self.end - self.start)
 
 
+class Place(NamedTuple):
+    """A piece of terrain, or a side's zone."""
+
+    name: str
+    kind: str
+    where: str
+
+
+class Force(NamedTuple):
+    side: Side | None
+    words: str
+    placed: list[tuple[Unit, str]]
+    waiting: list[str]  # the units that the rules deploy
+
+
 class Handout:
     def __init__(self, survey: Survey, tokens: Tokens) -> None:
         self.survey, self.state, self.canvas = survey, survey.state, tokens.canvas
@@ -46,20 +67,37 @@ class Handout:
         self.size = f"{self._long(board.width)} × {self._long(board.depth)}"
         if grid := board.grid:
             self.size = f"{grid.columns} × {grid.rows} {grid.kind}"
-        zones = self._zones()
-        self.map = map_svg(self.state, zones=zones, under=Markup().join(self._tapes()))
-        self.ground = [
-            (clipped(spaced(each.name)), clipped(spaced(each.kind.name)), self._area(each.shape))
-            for each in board.terrain
+        zones = self._zones() + list(self._other_areas())
+        self.map = map_svg(self.state, zones=zones, under=Markup().join(self._tapes(zones)))
+        self.ground = [self._place(each) for each in board.terrain]
+        self.ground += [
+            Place(it.name or f"{clipped(it.side.name)}: zone", "", self._area(it.shape))
+            for it in zones
         ]
-        self.ground += [(clipped(it.side.name), "Zone", self._area(it.shape)) for it in zones]
         self.forces = [
-            (side, [(unit, self._position(unit)) for unit in units], words)
+            self._force(side, side.roster, survey.worded(wording_of(entry.versions[0])))
             for side, entry in zip(board.sides, survey.entries("side"), strict=True)
-            for units, words in [(side.roster, survey.worded(wording_of(entry.versions[0])))]
         ]
-        if loose := [(unit, self._position(unit)) for unit in board.units if unit.side is None]:
-            self.forces.append((None, loose, Markup()))  # type: ignore[arg-type]
+        if loose := [unit for unit in board.units if unit.side is None]:
+            self.forces.append(self._force(None, loose, ""))
+
+    def _place(self, piece: Terrain) -> Place:
+        """With the stats that the scenario gives this piece alone, such as what it is worth."""
+        reader, kind = self.survey.reader, clipped(spaced(piece.kind.name))
+        own = self.survey.program.templates[piece.kind].values
+        facts = [self._area(piece.shape)]
+        for stat in self.survey.program.fields["terrain"]:
+            formula, value = own.get(stat, stat.initial), piece.fields[stat.slot]
+            usual = formula and reader.value(formula)
+            if stat.category == "stat" and not stat.quiet and value != usual and (value or usual):
+                facts.append(note(stat.name, value, Cell(reader.shown(value))).text)
+        name = clipped(spaced(piece.name))
+        return Place(name, "" if key_of(name) == key_of(kind) else kind, "; ".join(facts))
+
+    def _force(self, side: Side | None, units: Sequence[Unit], words: str) -> Force:
+        positions = [(unit, self._position(unit)) for unit in units]
+        waiting = [clipped(unit.name) for unit, where in positions if not where]
+        return Force(side, words, [each for each in positions if each[1]], waiting)
 
     def _zones(self) -> list[Zone]:
         """A side's own, or else the area that the game's set-up works out for it."""
@@ -73,16 +111,33 @@ class Handout:
             if each.gives == t.SHAPE and [it.type for it in each.parameters] == [t.SIDE]
             if "deploy" in each.name.lower()
         ]
+        whole_board = 0, 0, self.board.width, self.board.depth
         for side in self.board.sides if areas else ():
             waits = any(m.status is Status.WAITING for unit in side.roster for m in unit.roster)
             shape = survey.reader.value(areas[0], side) if waits and side not in zones else None
-            is_area = isinstance(shape, Circle | Polygon)
-            if is_area and shape.box != (0, 0, self.board.width, self.board.depth):  # type: ignore[union-attr]
-                zones[side] = Zone(side, shape)  # type: ignore[arg-type]
+            if isinstance(shape, Circle | Polygon) and shape.box != whole_board:
+                zones[side] = Zone(side, shape)
         return list(zones.values())
+
+    def _other_areas(self) -> Iterator[Zone]:
+        """Those that the scenario gives a side or a unit, such as a way on or off the board."""
+        for side in self.board.sides:
+            owners: list[Side | Unit] = [side, *side.roster]
+            for owner in owners:
+                for stat in self.survey.program.fields[owner_word(owner)]:
+                    shape, is_own = owner.fields[stat.slot], owner is side and stat.name == "zone"
+                    if (
+                        isinstance(shape, Circle | Polygon)
+                        and stat.category == "stat"
+                        and not is_own
+                    ):
+                        yield Zone(side, shape, clipped(f"{owner.name}: {spaced(stat.name)}"))
 
     def _long(self, inches: float) -> str:
         return show(float(inches), self.state)
+
+    def _pair(self, point: Point) -> str:
+        return show(point, self.state).replace(" ", _NO_BREAK)
 
     def _reaches(self, box: Box) -> tuple[Reach, Reach]:
         (left, low, right, high), width, depth = box, self.board.width, self.board.depth
@@ -98,46 +153,79 @@ class Handout:
             for it in self._reaches(box)
         )
 
+    def _strip(self, shape: Shape) -> Reach | None:
+        """From its edge to its far side, if it runs the whole length of an edge of the board."""
+        (left, low, right, high), width, depth = shape.box, self.board.width, self.board.depth
+        sides = [
+            (Reach("south", 0, high), (0, 0, width, high)),
+            (Reach("north", depth, low), (0, low, width, depth)),
+            (Reach("west", 0, right), (0, 0, right, depth)),
+            (Reach("east", width, left), (left, 0, width, depth)),
+        ]
+        if not is_upright(shape):
+            return None
+        return next((reach for reach, box in sides if box == shape.box), None)
+
     def _area(self, shape: Shape) -> str:
-        state, (left, low, right, high) = self.state, shape.box
+        left, low, right, high = shape.box
+        if (strip := self._strip(shape)) and strip.length <= CONTACT:
+            return f"the {strip.edge} edge"
         if self.board.grid and (cells := cells_in(shape, self.board.grid, len(self.board.terrain))):
-            return _rows_of(cells)
+            return _rows_of(cells) if cells[1:] else "({}, {})".format(*cells[0])
         if isinstance(shape, Circle):
-            return f"{self._long(2 * shape.radius)} across; centre {self._from_edges(_spot(shape.centre))}"
-        if shape.fills_box or left == right or low == high:
+            return f"{self._long(2 * shape.radius)} across; {self._from_edges(shape.box)}"
+        if strip:
+            return f"{self._long(strip.length)} deep, along the {strip.edge} edge"
+        if is_upright(shape):
             size = f"{self._long(right - left)} × {self._long(high - low)}"
             return f"{size}; {self._from_edges(shape.box)}"
-        return "corners " + listed((show(Point(*it), state) for it in shape.corners), most=24)
+        return "corners " + listed((self._pair(Point(*it)) for it in shape.corners), most=24)
 
     def _position(self, unit: Unit) -> str:
         standing = [model for model in unit.roster if model.status is Status.ON_BOARD]
         if not standing:
             return "in reserve" if any(it.status is Status.RESERVE for it in unit.roster) else ""
-        first, last = standing[0], standing[-1]
-        places = [show(model.position, self.state) for model in standing]
-        is_row = len(standing) > 2 and all(model.y == first.y for model in standing)
-        where = f"{places[0]} to {places[-1]}" if is_row and first.x < last.x else listed(places)
-        return where + (f", facing {first.facing:g}°" if first.facing else "")
+        first = standing[0]
+        places = [self._pair(model.position) for model in standing]
+        strides = {(round(b.x - a.x, 2), round(b.y - a.y, 2)) for a, b in pairwise(standing)}
+        is_row = len(standing) > 2 and len(strides) == 1
+        where = f"{places[0]} to {places[-1]}" if is_row else listed(places, most=60)
+        facing = _COMPASS.get(first.facing) or f"{first.facing:g}°"
+        return where + (f", facing {facing}" if first.facing else "")
 
-    def _tapes(self) -> Iterator[Markup]:
-        """From the two nearest edges to each piece of terrain, and to each marker of no side."""
-        shapes = [each.shape for each in self.board.terrain]
-        boxes = [
-            _spot(it.centre) if isinstance(it, Circle) else it.box
+    def _tapes(self, zones: list[Zone]) -> Iterator[Markup]:
+        """The depth of each strip, and from two edges to each regular piece and loose marker."""
+        if self.board.grid:
+            return
+        for strip in filter(None, (self._strip(each.shape) for each in zones)):
+            if strip.edge in ("north", "south"):
+                x = self.board.width * 0.96
+                yield self._tape((x, strip.start), (x, strip.end))
+            else:
+                y = self.board.depth * 0.04
+                yield self._tape((strip.start, y), (strip.end, y))
+        shapes = (each.shape for each in self.board.terrain)
+        pieces = [
+            (it.box, it.centre if isinstance(it, Circle) else None, 0.0)
             for it in shapes
-            if isinstance(it, Circle) or it.fills_box
+            if isinstance(it, Circle) or is_upright(it)
         ]
-        boxes += [_spot(each.position) for each in self.board.markers if each.side is None]
-        for box in boxes if len(boxes) <= _MOST_MEASURED and not self.board.grid else ():
+        pieces += [
+            (_spot(it.position), None, it.radius) for it in self.board.markers if it.side is None
+        ]
+        for box, centre, base in pieces if len(pieces) <= _MOST_MEASURED else ():
             across, up = self._reaches(box)
-            yield self._tape(across.length, (across.start, up.end), (across.end, up.end))
-            yield self._tape(up.length, (across.end, up.start), (across.end, up.end))
+            x, y = centre or (across.end, up.end)  # a round piece is measured to its rim
+            yield self._tape((across.start, y), (across.end, y), base)
+            yield self._tape((x, up.start), (x, up.end), base)
 
-    def _tape(self, inches: float, edge: tuple[float, float], end: tuple[float, float]) -> Markup:
+    def _tape(self, edge: XY, end: XY, base: float = 0.0) -> Markup:
+        inches = abs(end[0] - edge[0]) + abs(end[1] - edge[1])
         if inches <= CONTACT:
             return Markup()
         (x0, y0), (x1, y1) = self.canvas.at(*edge), self.canvas.at(*end)
-        share = min(0.5, 46 / max(abs(x1 - x0), abs(y1 - y0), 1))  # the figure stays by its piece
+        gap = 46 + base * self.canvas.scale  # the figure stays by its piece, but clear of it
+        share = min(0.5, gap / (inches * self.canvas.scale))
         x, y = x1 + (x0 - x1) * share, y1 + (y0 - y1) * share
         return tag(
             "g",
@@ -166,7 +254,10 @@ def _rows_of(cells: list[tuple[int, int]]) -> str:
         lines: dict[int, list[int]] = {}
         for line, place in sorted(pairs):
             lines.setdefault(line, []).append(place)
-        return "; ".join(f"{word} {line}: {_span(places)}" for line, places in lines.items())
+        return "; ".join(
+            f"{word} {line}: {_span(places)}".replace(" ", _NO_BREAK)
+            for line, places in lines.items()
+        )
 
     return min(along("row", [(r, c) for c, r in cells]), along("column", cells), key=len)
 

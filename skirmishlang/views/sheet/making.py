@@ -22,6 +22,7 @@ def sheet_html(game: Game, paper: str = "a4") -> str:
         "sheet/sheet.html",
         clipped(game.program.title if is_scenario else reference.game.title, 200),
         styles=["sheet/sheet.css", f"sheet/{paper}.css"],
+        scripts=["sheet/fit.js"],
         reference=reference,
         handout=Handout(survey, tokens) if is_scenario else None,
         rosters=Rosters(survey) if is_scenario else None,

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define, field
 
+from skirmishlang.diagnostics import Span
 from skirmishlang.layers.rulebook import FIELDS, Entry, Stage
 from skirmishlang.layers.stack import COMMAND_LINE, Layer
+from skirmishlang.program.code import Field
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
-from skirmishlang.views.rule_words import UNKNOWN
+from skirmishlang.views.rule_words import UNKNOWN, Reader
+from skirmishlang.views.sheet.conditions import condition_words, value_words
 from skirmishlang.views.sheet.grids import Cell, Grid, Row
-from skirmishlang.views.sheet.rules import Passage, Rule, rule_of
+from skirmishlang.views.sheet.rules import Passage, Rule, changed_dice, rule_of
 from skirmishlang.views.sheet.stats import Stats
 from skirmishlang.views.sheet.survey import Survey, heading, wording_of
 
@@ -35,6 +38,7 @@ class Source:
     summary: str
     credits: list[str]
     removed: list[str]
+    is_house_rules: bool = False
 
 
 class Reference:
@@ -48,6 +52,7 @@ class Reference:
             for layer in book.layers
             if layer is not main and layer not in survey.game_layers
             if layer.kind == "house rules" or self._changes_the_rules(layer)
+            if not self._is_part_of_house_rules(layer)
         ]
         self.order_of_play = [
             (title, steps, self._is_reordered(name))
@@ -55,21 +60,42 @@ class Reference:
             if (steps := self._sequence(name))
         ]
         self.actions = self._rules("action")
-        self.tables = self._rules("table", "die")
+        self.tables = self._rules("table", "die") + changed_dice(survey)
         self.profiles, self.markers = stats.grid("profile"), stats.grid("marker")
         self.weapons, self.gear = stats.grid("weapon"), stats.grid("gear", "keyword")
         self.terrain = stats.terrain()
         self.victories = victories(survey)
         self.limits = self._rules("check")
-        self.others = self._rules("rule", "value", "deck")
-        self.others += self._rules("setting", *FIELDS)
+        self.chapters: dict[str, list[Rule]] = {"Further rules": []}
+        for categories in (("rule", "value", "deck"), ("setting", *FIELDS)):
+            for entry, rule in self._in_play(*categories):
+                self.chapters.setdefault(self._chapter(entry.name.span), []).append(rule)
         self.glossary = [
-            (heading(each.name), survey.worded(wording))
+            (heading(each.name), words)
             for each in stats.shown
             if (entry := stats.entries[each]).layer is not survey.core
-            if (wording := wording_of(entry.versions[0]))
+            if (words := survey.worded(wording_of(entry.versions[0])) or self._formula(each))
         ]
         self.settings = self._settings()  # last, as it leaves out those that were spelt out above
+
+    def _is_part_of_house_rules(self, layer: Layer) -> bool:
+        """A library that house rules use is told of by them."""
+        users = (each for each in self.survey.book.layers if each.kind == "house rules")
+        is_used = any(layer in each.sees for each in users)
+        return layer.kind == "library" and is_used
+
+    def _chapter(self, span: Span) -> str:
+        """A ruleset that is written in parts keeps their titles."""
+        parts = self.survey.book.layer_of(span.source).files[1:]
+        lines = (line for part in parts if part.source is span.source for line in part.declarations)
+        titles = (each.title.text for each in lines if isinstance(each, written.Header))
+        return clipped(next(titles, "Further rules"))
+
+    def _formula(self, stat: Field) -> str:
+        """How a stat is worked out, if it is not the same for all."""
+        if stat.initial and self.survey.reader.value(stat.initial) is UNKNOWN:
+            return clipped(spaced(stat.initial.span.text), 300)
+        return ""
 
     def _changes_the_rules(self, layer: Layer) -> bool:
         staging = (written.Header, written.Credit, written.Uses, ast.Wording, written.Board)
@@ -99,13 +125,16 @@ class Reference:
                 self._told.add(entry)
                 yield Step(Rule(rule.name, Passage("As above.")) if is_again else rule)
             elif stage.header and (inner := list(self._steps(stage.stages))):
-                yield Step(Rule(_repeating(stage.header)), inner)
+                yield Step(Rule(_repeating(self.survey.reader, stage.header)), inner)
 
     def _rules(self, *categories: str) -> list[Rule]:
+        return [rule for _, rule in self._in_play(*categories)]
+
+    def _in_play(self, *categories: str) -> list[tuple[Entry, Rule]]:
         survey = self.survey
         entries = (each for each in survey.entries(*categories) if each in survey.in_play)
-        rules = ((each, rule_of(survey, each)) for each in entries)
-        return [rule for entry, rule in rules if not rule.is_empty and self._matters(entry, rule)]
+        rules = ((it, rule_of(survey, it)) for it in entries if not survey.is_switched_off(it))
+        return [(it, rule) for it, rule in rules if not rule.is_empty and self._matters(it, rule)]
 
     def _matters(self, entry: Entry, rule: Rule) -> bool:
         """Of the common core, a player needs only sight and cover, and what has been changed."""
@@ -146,22 +175,25 @@ class Reference:
         )
 
 
-def _repeating(header: ast.Node) -> str:
+def _repeating(reader: Reader, header: ast.Node) -> str:
     if isinstance(header, written.StageForEach):
-        words = f"for each {header.variable.text} in {header.items.span.text}"
+        one, many = header.variable.text, value_words(reader, header.items)
+        words = f"for each {one}" if many == f"{one}s" else f"for each {one} in {many}"
     else:
         assert isinstance(header, written.StageWhile | written.StageIf)
         word = "while" if isinstance(header, written.StageWhile) else "if"
-        words = f"{word} {header.condition.span.text}"
+        words = f"{word} {condition_words(reader, header.condition)}"
     return clipped(spaced(words[0].upper() + words[1:]), 300)
 
 
 def victories(survey: Survey) -> list[Rule]:
-    rules = [rule_of(survey, each) for each in survey.entries("victory")]
+    rules = [
+        rule_of(survey, it) for it in survey.entries("victory") if not survey.is_switched_off(it)
+    ]
     if lasts := survey.program.lasts:
         turns = survey.reader.value(lasts)
         shown = spaced(lasts.span.text) if turns is UNKNOWN else survey.reader.shown(turns)
-        words = f"The battle ends after turn {shown}, in a draw if nobody has won."
+        words = f"The battle ends after turn {shown}. If nobody has won, it is a draw."
         is_house_rule = survey.book.layer_of(lasts.span.source).kind == "house rules"
         rules.append(Rule("Time limit", Passage(words, is_clubs=is_house_rule)))
     return rules
@@ -179,5 +211,9 @@ def source_of(survey: Survey, layer: Layer) -> Source:
         for each in survey.book.entries
         if each.removed and survey.book.layer_of(each.removed.source) is layer
     ]
-    title = "Settings for this game" if layer.title == COMMAND_LINE else clipped(layer.title, 200)
-    return Source(title, survey.worded(ast.wording_of(lines)), credits, removed)
+    if layer.title == COMMAND_LINE:
+        settings = (each for each in lines if isinstance(each, written.Assignment))
+        words = (f"{heading(it.dotted.span.text)}: {it.value.span.text}." for it in settings)
+        return Source("Set for this game", clipped(" ".join(words), 300), [], [])
+    summary = survey.worded(ast.wording_of(lines))
+    return Source(clipped(layer.title, 200), summary, credits, removed, layer.kind == "house rules")

@@ -11,6 +11,7 @@ from attrs import define, frozen
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
 from skirmishlang.engine.showing import show
 from skirmishlang.program import code
+from skirmishlang.program import types as t
 from skirmishlang.syntax import declarations as written
 from skirmishlang.values import Number
 from skirmishlang.views.clauses import spaced
@@ -100,12 +101,12 @@ class Rosters:
             value = piece.fields[price.slot]
         else:
             value = price and self.reader.value(price, piece)
-        return value if is_number(value) else 0  # type: ignore[return-value]
+        return value if is_number(value) else 0
 
     def _roster(self, side: Side) -> Roster:
         entry = self.survey.entries("side")[side.index]
         assert isinstance(entry.versions[0], written.Side)
-        notes = list(self._notes("side", side, always=True))
+        notes = list(self._notes("side", side))
         units = [it for it in side.roster if not all(model.is_marker for model in it.roster)]
         words = self.survey.worded(wording_of(entry.versions[0]))
         return Roster(side, words, notes, [self._listing(unit) for unit in units])
@@ -115,7 +116,7 @@ class Rosters:
         for model in unit.roster:
             build = self._build(model)
             builds[build] = builds.get(build, 0) + 1
-        notes = list(self._notes("unit", unit, always=True))
+        notes = list(self._notes("unit", unit))
         if unit in self._rolled:
             notes.append(f"roll {clipped(self._rolled[unit].span.text)} for its size")
         if all(model.status is Status.RESERVE for model in unit.roster):
@@ -150,10 +151,11 @@ class Rosters:
         facts = ", ".join(self._remarks(fields, self.reader.battle.kind_fields[item], True))
         return clipped(spaced(item.name)) + (f" ({facts})" if facts else "")
 
-    def _notes(self, owner: str, piece: Side | Unit, always: bool) -> Iterator[str]:
+    def _notes(self, owner: str, piece: Side | Unit) -> Iterator[str]:
         fields = self.survey.program.fields[owner]
-        stats = [it for it in fields if it.category == "stat" and it.name not in ("zone", *_PRICES)]
-        return self._remarks([each for each in stats if not each.quiet], piece.fields, always)
+        stats = [it for it in fields if it.category == "stat" and it.name not in _PRICES]
+        stats = [each for each in stats if each.type != t.SHAPE]  # the handout's map has those
+        return self._remarks([each for each in stats if not each.quiet], piece.fields, True)
 
     def _remarks(
         self, fields: Sequence[code.Field], values: tuple[Any, ...], always: bool = False

@@ -15,6 +15,7 @@ from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
 from skirmishlang.views.rule_code import lines_of, listing
 from skirmishlang.views.rule_words import UNKNOWN
+from skirmishlang.views.sheet.conditions import condition_words, value_words
 from skirmishlang.views.sheet.grids import Grid, table_grid
 from skirmishlang.views.sheet.survey import Survey, heading, wording_of
 
@@ -51,7 +52,23 @@ def rule_of(survey: Survey, entry: Entry) -> Rule:
     if entry.category == "table":
         rule.grid = table_grid(survey, entry)
     rule.riders += _riders(survey, entry)
+    if entry.category == "value":
+        _give_figure(survey, entry, rule)
     return rule
+
+
+def _give_figure(survey: Survey, entry: Entry, rule: Rule) -> None:
+    """A plain figure is there for modifiers to change. Until one does, a 0 is not worth a line."""
+    first, *later = entry.versions
+    lines = [each for each in getattr(first, "body", ()) if not isinstance(each, ast.Wording)]
+    match lines:
+        case [ast.Give(value=ast.Literal(value=figure))] if not later and type(figure) is not bool:
+            if figure == 0:
+                rule.text = Passage(rule.text.words if rule.riders else "", "", rule.text.is_clubs)
+            elif rule.text.words or rule.text.code or rule.riders:
+                words = Markup("{} Usually <b>{}</b>.")
+                rule.text.words = words.format(rule.text.words, survey.reader.shown(figure))
+                rule.text.code = ""
 
 
 def _take_in(survey: Survey, entry: Entry, rule: Rule, version: ast.Node) -> None:
@@ -86,6 +103,25 @@ def _passage(survey: Survey, node: ast.Node, must_be_told: bool = False) -> Pass
     return passage
 
 
+def changed_dice(survey: Survey) -> list[Rule]:
+    """Ordinary dice that have been given other faces."""
+    latest = {each.name.span.text.lower(): each for each in survey.book.changed_dice}
+    return [Rule(f"Every {name}", _passage(survey, die)) for name, die in latest.items()]
+
+
+def _restriction(survey: Survey, node: written.Routine) -> Passage:
+    """What `change action` adds."""
+    needs = [each.condition for each in node.body if isinstance(each, ast.Require)]
+    if wording_of(node) or len(needs) < len(node.body):
+        return _passage(survey, node, must_be_told=True)
+    words = "; and only if ".join(condition_words(survey.reader, each) for each in needs)
+    return Passage(f"Only if {words}.", is_clubs=survey.is_clubs(node.span))
+
+
+def _is_only_talk(line: ast.Node) -> bool:
+    return all(isinstance(each, ast.Say) for each in getattr(line, "body", ()))
+
+
 def _code(node: ast.Node) -> Markup:
     """Without what is only for the story."""
     span, lines = node.span, lines_of(node.span.source)
@@ -96,12 +132,12 @@ def _code(node: ast.Node) -> Markup:
 
 
 def _riders(survey: Survey, entry: Entry) -> Iterator[Passage]:
-    riders = [_passage(survey, each, must_be_told=True) for each in entry.restrictions]
+    riders = [_restriction(survey, each) for each in entry.restrictions]
     for added in (*entry.modifiers, *entry.triggers):
         line = added.versions[0]
         if isinstance(line, written.Modifier) and not added.removed:
             riders.append(_modifier(survey, line))
-        elif not added.removed:
+        elif not added.removed and not _is_only_talk(line):
             riders.append(_passage(survey, line))
     yield from (each for each in riders if each.words or each.code)
     body = (part for version in entry.versions[-1:] for part in ast.walk(version))
@@ -114,14 +150,20 @@ def _riders(survey: Survey, entry: Entry) -> Iterator[Passage]:
 
 
 def _modifier(survey: Survey, line: written.Modifier) -> Passage:
-    """`-1 when shooter.moved`. One of the game's own is shown too, since it changes a number."""
-    value, _ = survey.reader.expression(line.amount)
-    amount = line.amount.span.text if value is UNKNOWN else survey.reader.shown(value)
+    """`-1 when shooter is dazed`. One of the game's own is shown too, as it changes a number."""
+    reader, is_clubs = survey.reader, survey.is_clubs(line.span)
+    value, _ = reader.expression(line.amount)
+    wording = survey.worded(wording_of(line))
+    if wording and (value is UNKNOWN or isinstance(value, bool)):  # the words say it better
+        return Passage(wording, is_clubs=is_clubs)
+    amount = value_words(reader, line.amount) if value is UNKNOWN else reader.shown(value)
     if line.how == "by":
         amount = amount if amount.startswith("-") else f"+{amount}"
     words = Markup("<b>{}{}</b>").format(_MODIFYING.get(line.how, ""), amount)
-    if wording := wording_of(line):
-        words += Markup(": {}").format(survey.worded(wording))
-    elif line.condition:
-        words += Markup(" when <i>{}</i>").format(spaced(line.condition.span.text))
-    return Passage(words, is_clubs=survey.is_clubs(line.span))
+    if wording:
+        return Passage(words + Markup(": {}").format(wording), is_clubs=is_clubs)
+    if line.condition:
+        words += f" when {condition_words(reader, line.condition)}"
+    if line.name:
+        words += Markup(' <i class="faint">({})</i>').format(clipped(spaced(line.name.text)))
+    return Passage(words, is_clubs=is_clubs)

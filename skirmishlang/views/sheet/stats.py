@@ -18,7 +18,7 @@ from skirmishlang.views.rule_words import UNKNOWN
 from skirmishlang.views.sheet.grids import Cell, Grid, Row, merged
 from skirmishlang.views.sheet.survey import Survey, heading, wording_of
 
-_MOST_COLUMNS = 6
+_MOST_COLUMNS, _LONGEST_FORMULA = 6, 16
 _IN_OWN_COLUMNS = ("blocks_sight", "see_in_and_out", "gives_cover", "impassable", "cost")
 
 
@@ -58,6 +58,8 @@ class Stats:
         own = self._template(entry).values.get(field)
         formula = own or field.initial
         value, text = self._value(formula, field)
+        if formula and value is UNKNOWN and field.owner == "model":
+            value, text = self._of_models(entry, formula)
         is_new = self.survey.is_clubs(entry.name.span)
         is_clubs = not is_new and formula is not None and self.survey.is_touched(formula.span)
         is_usual = own is None or value == self._value(field.initial, field)[0]
@@ -67,6 +69,15 @@ class Stats:
         if field.name == "base" and (deep := self._depth(entry)):
             text, is_usual = f"{text} × {deep}", False
         return Stat(value, Cell(text, is_clubs, "" if was == text else was), is_usual)
+
+    def _of_models(self, entry: Entry, formula: whole.Formula) -> tuple[Any, str]:
+        """A stat that is worked out for each model, if all those of a profile agree on it."""
+        profile, models = self._template(entry).kind, self.survey.state.board.models
+        values = [self.reader.value(formula, it) for it in models if it.profile is profile]
+        if not values or values[0] is UNKNOWN or any(it != values[0] for it in values):
+            text = spaced(formula.span.text)
+            return UNKNOWN, text if len(text) <= _LONGEST_FORMULA else "varies"
+        return values[0], "–" if values[0] is None else self.reader.shown(values[0])
 
     def _depth(self, entry: Entry) -> str:
         field = self.survey.program.core_fields["base_depth"]
@@ -127,7 +138,8 @@ class Stats:
         self.shown |= dict.fromkeys(columns)
         rest = [each for each in fields if each not in columns]
         rows = [self._row(it, (self._cell(it, each) for each in columns), rest) for it in entries]
-        return Grid([heading(each.name) for each in columns], merged(rows)) if rows else None
+        headings = [Cell(heading(it.name), self.survey.is_clubs(it.span)) for it in columns]
+        return Grid(headings, merged(rows)) if rows else None
 
     def _cell(self, entry: Entry, field: code.Field) -> Cell:
         stat = self.stat(entry, field)
@@ -136,12 +148,13 @@ class Stats:
         return Cell("–") if is_silent else stat.cell
 
     def model_stats(self) -> list[code.Field]:
-        """Wounds, and the stats that the game adds to the common core's."""
+        """Wounds, and the stats in play that the game adds to the common core's."""
         return [
             field
             for field in self.survey.program.fields["model"]
             if field.category == "stat" and not field.quiet
             if field.name == "wounds" or self.entries[field].layer is not self.survey.core
+            if field.name == "wounds" or self.entries[field] in self.survey.in_play
         ]
 
     def terrain(self) -> Grid | None:
@@ -168,7 +181,7 @@ class Stats:
             cover = [stats["gives_cover"].cell._replace(was="")] if has_cover else []
             rows.append(self._row(entry, [_sight(stats), *cover, _going(stats)], others))
         headings = ["Sight", "Cover", "Going"] if has_cover else ["Sight", "Going"]
-        return Grid(headings, merged(rows)) if rows else None
+        return Grid(list(map(Cell, headings)), merged(rows)) if rows else None
 
 
 def _sight(stats: dict[str, Stat]) -> Cell:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from skirmishlang.checker.checker import EDGES
 from skirmishlang.diagnostics import Source, Span
@@ -13,17 +14,25 @@ from skirmishlang.layers.rulebook import Entry, Stage
 from skirmishlang.layers.stack import Layer
 from skirmishlang.loading import Game
 from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
 from skirmishlang.views.clauses import spaced
 from skirmishlang.views.pages import clipped
 from skirmishlang.views.rule_words import Reader
 
 _HEADLINE_RULES = ("action", "phase", "victory")
-_VALUE, _MARK = Markup("<b>{}</b>"), Markup("<mark>{}</mark>")
+_VALUE, _MARK, _TERM = Markup("<b>{}</b>"), Markup("<mark>{}</mark>"), Markup("<i>{}</i>")
+_IN_BACKTICKS = re.compile(r"`([^`]+)`")
 
 
 def heading(name: str) -> str:
     words = clipped(spaced(name))
     return words[:1].upper() + words[1:]
+
+
+def _prose(text: str) -> Markup:
+    """A word of the language, which wording puts in backticks, is in italics."""
+    parts = enumerate(_IN_BACKTICKS.split(text))
+    return Markup().join(_TERM.format(spaced(part)) if n % 2 else part for n, part in parts)
 
 
 def wording_of(node: ast.Node) -> tuple[ast.Name, ...]:
@@ -105,6 +114,12 @@ class Survey:
         """Whether this is in a file whose wording tells the game, so its code need not be shown."""
         return self._is_worded[self.book.layer_of(span.source)]
 
+    def is_switched_off(self, entry: Entry) -> bool:
+        """Whether its `when` can never hold, with the settings as they are."""
+        last = entry.versions[-1]
+        condition = last.condition if isinstance(last, written.Routine) else None
+        return condition is not None and self.reader.expression(condition)[0] is False
+
     def is_clubs(self, span: Span) -> bool:
         return self.book.layer_of(span.source) not in self.game_layers
 
@@ -121,7 +136,7 @@ class Survey:
         """Values are in bold, and marked if the club has changed them."""
         parts = []
         for phrase in self.reader.phrases(wording):
-            part = _VALUE.format(phrase.text) if phrase.is_value else escape(phrase.text)
+            part = _VALUE.format(phrase.text) if phrase.is_value else _prose(phrase.text)
             values = [each for each in phrase.mentions if each.category in ("setting", "value")]
             if phrase.is_value and len(values) == 1:
                 self.spelt_out.update(values)

@@ -47,11 +47,17 @@ _MOST_TICKS = 13
 class Zone:
     side: Side
     shape: Shape
+    name: str = ""  # if it is not simply the side's own
 
 
 def zones_of(state: State) -> list[Zone]:
     shapes = ((side, state.field_of(side, "zone")) for side in state.board.sides)
     return [Zone(side, shape) for side, shape in shapes if isinstance(shape, Circle | Polygon)]
+
+
+def is_upright(shape: Shape) -> bool:
+    """Whether it is a rectangle or a line that runs with the edges of the board."""
+    return isinstance(shape, Polygon) and (shape.fills_box or min(_extent(shape)) == 0)
 
 
 def look_of(state: State, piece: Terrain) -> str:
@@ -132,7 +138,11 @@ def terrain_names(state: State, canvas: Canvas) -> Iterator[Markup]:
         wide, tall = (each * canvas.scale for each in _extent(piece.shape))
         x, y = canvas.at(*piece.shape.centre)
         half = len(words) * _LABEL * 0.27
-        if tall < 2 * _LABEL or (wide < 2 * half and tall < 5 * _LABEL):  # it would hide the piece
+        if (grid := state.board.grid) and max(wide, tall) < 1.2 * grid.size * canvas.scale:
+            y += grid.size * canvas.scale * 0.58  # a counter on its one cell would hide the name
+        elif tall < 2 * _LABEL or (
+            wide < 2 * half and tall < 5 * _LABEL
+        ):  # it would hide the piece
             y += tall / 2 + _LABEL * 0.85
         x = min(max(x, half + 4), canvas.width - half - 4)
         for ox, oy, other in taken:
@@ -147,20 +157,22 @@ def zone(area: Zone, state: State, canvas: Canvas) -> Markup:
     colour = canvas.livery(area.side).colour
     (x0, y1), (x1, y0) = canvas.at(*area.shape.box[:2]), canvas.at(*area.shape.box[2:])
     look = {"fill": colour, "fill_opacity": 0.1, "stroke": colour, "stroke_opacity": 0.6}
-    name = clipped(area.side.name, 24).upper()
+    name = clipped(area.name or area.side.name, 30).upper()
     lettered = {"fill": colour, "font_weight": 700, "letter_spacing": 1.5, "opacity": 0.85}
-    if isinstance(area.shape, Circle) or not area.shape.fills_box:
+    if not is_upright(area.shape):
         x, y = canvas.at(*area.shape.centre)
         words = lettering(name, x, y, 13.0, **lettered)
     elif x1 - x0 >= y1 - y0:
-        y = min(y0 + 14, canvas.height - 12)
+        y = min(y0 + 16, canvas.height - 16)
         words = lettering(name, x0 + 10, y, 13.0, text_anchor="start", **lettered)
     else:
         turned = (
-            f"translate({number(min(x0 + 14, canvas.width - 12))} {number(y0 + 10)})rotate(-90)"
+            f"translate({number(min(x0 + 16, canvas.width - 16))} {number(y0 + 10)})rotate(-90)"
         )
         words = lettering(name, 0, 0, 13.0, text_anchor="end", transform=turned, **lettered)
-    shape = _area(area.shape, state, canvas)[0](stroke_width=1.5, stroke_dasharray="8 5", **look)
+    rim = 14 if min(x1 - x0, y1 - y0) < 1 else 1.5  # an edge of the board has no inside to tint
+    dashes = "8 5" if rim < 2 else None
+    shape = _area(area.shape, state, canvas)[0](stroke_width=rim, stroke_dasharray=dashes, **look)
     return tag("g", shape, words, class_="zone", data_side=area.side.index)
 
 

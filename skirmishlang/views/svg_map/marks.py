@@ -82,7 +82,8 @@ def aim(canvas: Canvas, side: Side | None, start: XY, end: XY) -> Markup:
 
 def burst(canvas: Canvas, model: Model) -> Markup:
     """Behind a model that is wounded."""
-    place = f"{translate(*canvas.at(model.x, model.y))}scale({_size(canvas, model):.2f})"
+    size = canvas.scale * (max(map(abs, model.oblong)) / 2 if model.oblong else model.radius)
+    place = f"{translate(*canvas.at(model.x, model.y))}scale({size:.2f})"
     look = {"fill": ALARM, "stroke": "#b56a00", "stroke_width": 0.06}
     return tag("polygon", class_="wound", points=_BURST, transform=place, **look)
 

@@ -107,6 +107,11 @@ class Tokens:
     def side_chip(self, side: Side | None) -> Markup:
         return chip(self.canvas.livery(side).base(20.0))
 
+    def actor_chip(self, actor: object, side: Side | None) -> Markup:
+        """The counter of whoever acts, to find it by on the map; or else the side's."""
+        unit = actor.unit if isinstance(actor, Model) else actor
+        return chip(self.sample(unit)) if isinstance(unit, Unit) else self.side_chip(side)
+
     def full_wounds(self, model: Model) -> Number:
         names = self.state.field_names["model"]
         wounds = self._first[model][names.index("wounds")] if "wounds" in names else 1
