@@ -3,7 +3,7 @@
 import { found, onBoard } from "./checking.js";
 import { all, byId, element, picture } from "./dom.js";
 import { listMistakes, telling } from "./notices.js";
-import { inchesAt, indexOf, modelAt, modelsIn, pictureAt } from "./pointing.js";
+import { inchesAt, indexOf, modelAt, modelsIn, pictureAt, showMap } from "./maps.js";
 import { desk } from "./python.js";
 import { work } from "./work.js";
 
@@ -25,7 +25,7 @@ onBoard((board) => {
     return;
   }
   [drawnAt, held] = [work.revision, null];
-  holder.replaceChildren(...picture(board.map));
+  showMap(holder, board.map);
   for (const model of modelsIn(holder, board.deployed)) model.classList.add("deployed");
   byId("deployed-note").hidden = !board.deployed.length;
   byId("forces").replaceChildren(...board.sides.map(force));

@@ -2,7 +2,7 @@
 
 import { all, button, byId, element, latest, picture } from "./dom.js";
 import { listMistakes, notify, telling } from "./notices.js";
-import { inchesAt, indexOf, modelAt, modelsIn, pictureAt } from "./pointing.js";
+import { inchesAt, indexOf, modelAt, modelsIn, pictureAt, showMap } from "./maps.js";
 import { desk } from "./python.js";
 import { writeGame } from "./storage.js";
 
@@ -43,6 +43,7 @@ function show(view) {
   byId("actions").replaceChildren(...view.actions.map(actionButton));
   byId("entries").replaceChildren(...view.entries.map(entryButton));
   byId("decline").hidden = !view.can_pass;
+  byId("undo").hidden = !view.can_undo;
   byId("back").hidden = !view.can_go_back;
   byId("auto").hidden = byId("auto-phase").hidden = view.is_over;
   byId("match-report").hidden = !view.is_over || view.mistakes.length > 0;
@@ -54,10 +55,10 @@ function show(view) {
   telling(fillIn)(view);
 }
 
-function hintFor({ is_over, wants_a_place, entries }) {
-  if (is_over) return "";
+function hintFor({ wants_a_place, can_pass, entries }) {
   if (wants_a_place) return "Click on the board: the green marks show where. Or pick one of these.";
-  return entries.some(({ models }) => models.length) ? "Click a ringed model, or pick one of these." : "";
+  const picking = entries.some(({ models }) => models.length) ? "Click a ringed model, or pick one of these. " : "";
+  return picking + (can_pass ? "Pass when you want no more of this." : "");
 }
 
 function coloured(name, words, colour) {
@@ -81,7 +82,7 @@ function entryButton({ words, note, models }, number) {
 }
 
 function drawMap(view) {
-  holder.replaceChildren(...picture(view.map));
+  showMap(holder, view.map);
   holder.classList.toggle("wants-a-place", view.wants_a_place);
   holder.querySelector(".over").append(...picture('<g id="ghost"/>'));
   const targets = view.entries.flatMap(({ models }) => models).filter((each) => !view.is_picking_actor || !view.ready.includes(each));

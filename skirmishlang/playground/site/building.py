@@ -9,7 +9,6 @@ from importlib.resources import files
 from pathlib import Path
 
 from attrs import asdict
-from jinja2 import StrictUndefined, Template
 
 from skirmishlang.editor.starters import starter
 from skirmishlang.layers.shelves import SourceSet
@@ -68,11 +67,11 @@ def _index(template: str) -> str:
         "img-src 'self' data:; connect-src 'self'; worker-src 'self' blob:; "
         "base-uri 'none'; form-action 'none'"
     )
-    return Template(template, undefined=StrictUndefined).render(policy=policy, imports=imports)
+    return template.replace("{{ policy }}", policy).replace("{{ imports }}", imports)
 
 
 def _framed_scripts() -> str:
-    """Reports and sheets are shown in frames, which the page's policy binds as well as their own."""
+    """Reports and sheets are shown in frames, which this page's policy binds too."""
     ((path, text),) = starter("scenario", Path("any")).texts.items()
     game = load_sources(SourceSet({path.name: text}, path.name), installed=True)
     report = report_html(record(game.battle(max_turns=1), terms_of(game, 0, max_turns=1)))

@@ -33,7 +33,8 @@ def _of_distribution(name: str) -> tuple[str, str]:
     installed = distribution(name)
     files = [each for each in installed.files or () if _LICENCE_FILE.search(each.as_posix())]
     texts = "\n".join(each.read_text(encoding="utf-8") for each in files)
-    named = installed.metadata.get("License-Expression") or installed.metadata.get("License")
+    facts = installed.metadata.json
+    named = facts.get("license_expression") or facts.get("license")
     return f"{name} {installed.version}", texts or f"Licence: {named}\n"
 
 

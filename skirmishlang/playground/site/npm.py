@@ -1,4 +1,4 @@
-"""Gets packages through the `npm` client, checks them, and keeps them. None of their code is run."""
+"""Gets packages through the `npm` client, and checks them. None of their code is run."""
 
 from __future__ import annotations
 

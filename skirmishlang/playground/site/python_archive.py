@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from skirmishlang.shipped_files import GRAMMAR, ROOT
-from skirmishlang.syntax.tables import _store, store_for, tables
+from skirmishlang.syntax.tables import store_for, store_tables, tables
 
 # Each distribution with its packages. Lark is not needed, since its tables go along ready made.
 LIBRARIES = {
@@ -46,7 +46,7 @@ def _contents() -> Iterator[tuple[str, bytes]]:
         yield f"skirmishlang/shipped/{path.relative_to(ROOT).as_posix()}", path.read_bytes()
     with TemporaryDirectory() as folder:
         store = Path(folder, store_for(GRAMMAR.read_text(encoding="utf-8")).name)
-        _store(store, tables()._asdict())
+        store_tables(store, tables()._asdict())
         yield f"cache/{store.name}", store.read_bytes()
 
 

@@ -17,6 +17,7 @@ from skirmishlang.formats.unpacking import files_to_edit
 from skirmishlang.layers.shelves import SHIPPED, SUFFIX, read_text
 from skirmishlang.playground.worker import links
 from skirmishlang.playground.worker.helping import kind_of
+from skirmishlang.playground.worker.mistakes import for_a_browser
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
 from skirmishlang.shipped_files import ROOT
 from skirmishlang.syntax.decoding import decode
@@ -57,7 +58,10 @@ def open_files(work: Work, files: list[tuple[str, str]]) -> Json:
 def new_file(work: Work, kind: str, name: str) -> Json:
     """House rules are added to the battle, and a scenario or a ruleset's battle takes its place."""
     started = starter(kind, Path(free_name(work, name))).texts
-    texts = {path.as_posix(): _ADVICE_ON_COMMANDS.sub("", text) for path, text in started.items()}
+    texts = {
+        path.as_posix(): for_a_browser(_ADVICE_ON_COMMANDS.sub("", text))
+        for path, text in started.items()
+    }
     shown = next(iter(texts))
     check_apart([*work.texts, *texts])
     if battles := [name for name, text in texts.items() if kind_of(text) == "scenario"]:
@@ -90,7 +94,8 @@ def _for_this_game(work: Work, text: str) -> str:
 
 
 def _with_suffix(name: str) -> str:
-    return name if name.lower().endswith(SUFFIX) else name.removesuffix(".txt") + SUFFIX
+    name = name.removesuffix(".txt")  # which some editors and browsers add
+    return name if name.lower().endswith(SUFFIX) else name + SUFFIX
 
 
 def _decoded(name: str, data: bytes) -> str:

@@ -15,7 +15,7 @@ from skirmishlang.diagnostics import Fault
 from skirmishlang.playground.worker.mistakes import as_shown
 from skirmishlang.playground.worker.work import Json, Work
 from skirmishlang.running import Result, fresh_seed, record, terms_of
-from skirmishlang.views.odds import _notes, _rows, percent
+from skirmishlang.views.odds import odds_table
 from skirmishlang.views.report.making import report_html
 from skirmishlang.views.sheet.making import sheet_html
 from skirmishlang.views.simulation.charts import results_page
@@ -100,10 +100,10 @@ def odds(work: Work, of: str, is_of_dice: bool, tell: Tell) -> Json:
         found = expression_odds(game, of, seed, progress=progress)
     else:
         found = battle_odds(game, of, seed=seed, progress=progress)
-    rows = _rows(found, game.program.metric)
+    table = odds_table(found, game.program.metric)
     return {
-        "headings": ["chance"],
-        "rows": [(row.label, [percent(row.probability)], row.probability) for row in rows],
-        "notes": _notes(found),
+        "headings": table.headings,
+        "rows": [(row.label, row.cells, row.probability) for row in table.rows],
+        "notes": [each for each in (table.mean, *table.notes) if each],
         "mistakes": as_shown(found.warnings),
     }

@@ -25,7 +25,7 @@ from skirmishlang.live.tape import rough
 from skirmishlang.live.viewpoint import UNKNOWN, Viewpoint
 from skirmishlang.playground.worker.chances import in_brief
 from skirmishlang.playground.worker.jobs import seed_in
-from skirmishlang.playground.worker.mistakes import as_shown, sentence
+from skirmishlang.playground.worker.mistakes import as_sentence, as_shown
 from skirmishlang.playground.worker.options import Step, actor_of, options_for, pieces_of, verb_of
 from skirmishlang.playground.worker.reaching import ghost_svg, legal_spots, spots_svg
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
@@ -79,6 +79,8 @@ class Match:
 
     def _go_to(self, step: Step) -> Json:
         self._options = options_for(self.session, step)
+        if step is None:
+            self._first_step = self._options.step
         return self.view()
 
     def _played_on(self) -> Json:
@@ -101,11 +103,13 @@ class Match:
             {"kind": it.kind, "text": printable(it.text), "colour": liveries.livery(it.side).colour}
             for it in self._viewpoint.news()
         )
-        notices, session.notices[:] = [sentence(veil.mask(each)) for each in session.notices], []
+        notices = [as_sentence(veil.mask(each)) for each in session.notices]
+        session.notices.clear()
         question, step = session.question, options.step
         picked = pieces_of(Actor(actor_of(step))) if step else ()
         if isinstance(options.area, Region):
             picked = options.area.movers
+        can_go_back = step != self._first_step
         when = f"Turn {state.turn}" if state.turn else "Set-up"
         phase = f" · {spaced(session.phase.phase)}" if session.phase and question else ""
         drawn = map_svg(state, session.opening, lambda it: it.profile is UNKNOWN, under=self._marks)
@@ -128,21 +132,24 @@ class Match:
             "picked": [each.index for each in picked],
             "is_picking_actor": step is None and bool(options.actors),
             "wants_a_place": options.area is not None,
-            "can_pass": isinstance(question, Offer) and not question.compulsory,
-            "can_go_back": step is not None and options_for(session, None).step != step,
+            "can_pass": isinstance(question, Offer) and not (question.compulsory or can_go_back),
+            "can_go_back": can_go_back,
+            "can_undo": session.can_undo,
             "story": self._story[-_LINES_KEPT:],
             "notices": notices,
             "mistakes": as_shown(evolve(it, message=veil.mask(it.message)) for it in session.fault),
         }
 
     def _entry(self, words: str, note: str, pick: Any) -> Json:
-        pieces = pieces_of(pick)
+        options = self._options
+        pieces = () if isinstance(options.step, Actor) else pieces_of(pick)
+        is_order = isinstance(pick, Draft) and pick.is_whole and options.step is not None
         return {
             "words": printable(words),
             "note": note,
             "models": [each.index for each in pieces if isinstance(each, Model)],
             "terrain": [each.index for each in pieces if not isinstance(each, Model)],
-            "has_odds": isinstance(pick, Draft) and pick.is_whole and not self._options.area,
+            "has_odds": is_order and options.area is None,
         }
 
     def spots(self) -> str:
@@ -173,8 +180,6 @@ class Match:
         return self.session.log()
 
     def report(self) -> str:
-        if self.session.question:
-            raise Refused("the report would give away what is hidden", "finish the game first")
         return report_html(parse_log(self.log().encode(errors="replace"), _SAVE, LIMITS))
 
     # Answering
@@ -191,8 +196,9 @@ class Match:
         board, options = self.session.state.board, self._options
         under: list[Any] = [] if model is None else [board.models[model]]
         under += [] if terrain is None else [board.terrain[terrain]]
+        is_among_actions = isinstance(options.step, Actor) and len(options.entries) > 1
         for piece in under:
-            for entry in options.entries:
+            for entry in () if is_among_actions else options.entries:
                 if piece in pieces_of(entry.pick):
                     return self._take(entry.pick)
             for actor in options.actors:
@@ -263,10 +269,9 @@ class Match:
             answer = resolved(session.battle, area, given)
             if isinstance(answer, Refusal):
                 return None, answer.reason
-            offer = session.question
-            if isinstance(step, Draft) and isinstance(offer, Offer):
-                if not can_finish(offer, step.then(answer)):
-                    return None, why_not(offer, step.then(answer))
+            offer, draft = session.question, isinstance(step, Draft) and step.then(answer)
+            if draft and isinstance(offer, Offer) and not can_finish(offer, draft):
+                return None, why_not(offer, draft)
         return answer, None
 
     def _why_not(self, model: Model) -> str:

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from skirmishlang.diagnostics import Diagnostic
+from skirmishlang.live.asking import sentence
 from skirmishlang.playground.worker.offsets import Offsets
 from skirmishlang.playground.worker.work import Json
 from skirmishlang.views.pages import clipped, printable
 
-_MOST_SHOWN = 100
-# There is no command line here.
+_MOST_SHOWN, _LONGEST = 100, 1000
 _IN_A_BROWSER = {
     re.compile(r"`skirmish list`"): "“Examples”",
     re.compile(
@@ -40,19 +40,21 @@ def _one(diagnostic: Diagnostic) -> Json:
     return {
         "severity": diagnostic.severity,
         "code": diagnostic.code,
-        "message": sentence(diagnostic.message),
-        "help": sentence(diagnostic.help or ""),
+        "message": as_sentence(diagnostic.message),
+        "help": as_sentence(diagnostic.help or ""),
         "file": span.source.name,
         "line": span.line if span.source.text else None,
         **_offsets(span.source.text).range(span),
     }
 
 
-def sentence(words: str) -> str:
-    """Names keep their own letter case."""
+def for_a_browser(words: str) -> str:
+    """There is no command line here, so advice must not speak of one."""
     for pattern, instead in _IN_A_BROWSER.items():
         words = pattern.sub(instead, words)
-    words = clipped(printable(words.strip()), 1000)
-    first = words.partition(" ")[0]
-    words = words[0].upper() + words[1:] if first.isalpha() and first.islower() else words
-    return words if words.endswith((".", "?")) or not words else words + "."
+    return words
+
+
+def as_sentence(words: str) -> str:
+    words = clipped(printable(for_a_browser(words).strip()), _LONGEST)
+    return words and sentence(words)

@@ -30,8 +30,11 @@ class Options(NamedTuple):
 def options_for(session: Session, step: Step) -> Options:
     question = session.question
     if isinstance(question, Choice):
-        who = _name(session, question.side)
-        return _argument(session, None, question.options, who, question.ask.name)
+        wanted, rule = question.options, question.ask.routine
+        lead = _name(session, wanted.piece if isinstance(wanted, Region) else question.side)
+        if isinstance(wanted, Region) and rule.category == "action":
+            lead += f": {spaced(rule.name)}"
+        return _argument(session, None, wanted, lead, question.ask.name)
     if not isinstance(question, Offer):
         return Options("", [])
     with session.looking():
@@ -40,7 +43,10 @@ def options_for(session: Session, step: Step) -> Options:
     step = Actor(actors[0]) if step is None and len(actors) == 1 else step
     if step is None:
         verbs = listed(dict.fromkeys(spaced(each.action.name) for each in drafts), "or")
-        entries = [Entry(_name(session, each), "", Actor(each)) for each in actors]
+        # Where there is nothing more to say, to pick an actor is to give the order.
+        is_plain = len({each.action for each in drafts}) == 1 and drafts[0].is_whole
+        picks: list[Any] = drafts if is_plain else [Actor(each) for each in actors]
+        entries = [Entry(_name(session, actor_of(each)), "", each) for each in picks]
         verb = "must" if question.compulsory else "will"
         return Options(f"Who {verb} {verbs}?", entries[:_MOST_BUTTONS], None, actors)
     actor = actor_of(step)
@@ -62,8 +68,6 @@ def _argument(session: Session, step: Step, wanted: Any, lead: str, name: str) -
         each._replace(words=spaced(each.words).replace('"', "") if _is_named(each) else each.words)
         for each in menu_for(session, step).entries[:_MOST_BUTTONS]
     ]
-    if isinstance(wanted, Region) and step is None:
-        lead = _name(session, wanted.piece)
     if isinstance(wanted, Region | Anywhere):
         return Options(f"{lead}. Where?", entries, step, area=wanted)
     which = "Which?" if name == "choice" else f"Which {spaced(name)}?"
@@ -86,7 +90,7 @@ def actor_of(step: Actor | Draft) -> Any:
 def pieces_of(pick: Any) -> tuple[Model | Terrain, ...]:
     """What stands for an answer on the board."""
     if isinstance(pick, Draft):
-        pick = pick.arguments[-1] if pick.arguments[1:] else None
+        pick = pick.arguments[-1]
     elif isinstance(pick, Actor):
         pick = pick.piece
     if isinstance(pick, Unit):

@@ -1,8 +1,17 @@
-// What a pointer is on, in a map that Python drew.
+// Shows a map that Python drew, and tells what a pointer is on.
 
-import { all } from "./dom.js";
+import { all, picture } from "./dom.js";
 
 const FINGER_PIXELS = 16;
+
+// Two maps have patterns of the same names, and those of a hidden one would draw nothing.
+export function showMap(holder, markup) {
+  holder.replaceChildren(...picture(markup));
+  for (const each of all("[id]", holder)) each.id = `${holder.id}-${each.id}`;
+  for (const { attributes } of all("*", holder)) {
+    for (const each of attributes) if (each.value.startsWith("url(#")) each.value = each.value.replace("#", `#${holder.id}-`);
+  }
+}
 
 export function pictureAt(map, { clientX, clientY }) {
   return new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
