@@ -20,6 +20,7 @@ class Roll:
     count: int
     needs: Number | None = None
     rollers: tuple[Any, ...] = ()  # in a roll-off, one for each die
+    is_tied: bool = False  # they have rolled alike
     picks: tuple[Any, ...] = ()  # if the die picks one of these
 
 

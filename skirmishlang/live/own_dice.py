@@ -80,7 +80,8 @@ class OwnDice(Chance):
             rolls, _ = _WithoutTies(given).roll_off(die, faces, rollers)
             who = self._referee.among
             next_up = tuple(who[number] for number, _ in rolls[len(given) :][: roll.count])
-            raise Waiting(evolve(roll, rollers=next_up, picks=())) from None
+            is_tied = len(given) >= rollers
+            raise Waiting(evolve(roll, rollers=next_up, is_tied=is_tied, picks=())) from None
 
     def card(self, deck: str, cards: Sequence[Any]) -> int:
         if not self._is_wanted:

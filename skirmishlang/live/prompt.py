@@ -45,7 +45,7 @@ class Prompt:
         self._viewer = session.people[0] if len(session.people) == 1 else None
         self._picker = Picker(session)
         self._explained: set[object] = set()  # the actions, and sorts of luck, that have come up
-        self._shown: object = None  # the question and step that are on the screen
+        self._shown: tuple[object, object] | None = None  # the question and step on the screen
         self._mapped: dict[Model, Point] | None = None  # where models stood on the last map
         self._occasion: object = None  # the phase and side of the last question
         self._is_resumed, self._verdict = False, ""
@@ -108,9 +108,9 @@ class Prompt:
 
     def _show(self) -> None:
         session, question = self.session, self.session.question
-        if self._shown == (now := (question, self._picker.step, len(session.happenings))):
+        if self._shown and self._shown[0] is question and self._shown[1] is self._picker.step:
             return
-        self._shown = now
+        self._shown = question, self._picker.step
         if session.keeps_people_apart and session.side not in (None, self._viewer):
             self._hand_over(session.side)
         self._tell()

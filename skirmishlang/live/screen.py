@@ -101,7 +101,8 @@ def luck_wanted(question: Roll | Draw, state: State) -> str:
     dice = with_article(question.die) if question.count == 1 else f"{question.count} {question.die}"
     if question.rollers:
         names = listed((show(each, state) for each in question.rollers), "then", most=30)
-        return f"Roll off: {with_article(question.die)} for {names}."
+        lead = "A tie, so roll again" if question.is_tied else "Roll off"
+        return f"{lead}: {with_article(question.die)} for {names}."
     if question.picks:
         items = ", ".join(f"{n} {show(each, state)}" for n, each in enumerate(question.picks, 1))
         return f"Roll {dice} to pick: {items}."
