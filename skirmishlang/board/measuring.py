@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heapreplace
 from math import inf, sqrt
+from operator import itemgetter
 from typing import Any, Literal, TypeVar
 
 from skirmishlang.board.bases import base_at, unit_box
@@ -30,6 +31,8 @@ from skirmishlang.geometry.shapes import (
 
 _Item = TypeVar("_Item", bound="Location")
 _ON_BOARD = Status.ON_BOARD
+_PIECES = (Model, Unit, Terrain)
+_LAST = itemgetter(-1)
 # Adding this and taking it off again rounds to about EPSILON, so that equal distances tie.
 _COARSE = 8388608.0
 _SLACK = 1e-8  # keeps a lower bound below a distance that was rounded so
@@ -272,16 +275,12 @@ def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item
                 break
         else:
             return _units_by_distance(origin, candidates)  # type: ignore[arg-type,return-value]
-    order = [
-        (distance(origin, item) + _COARSE - _COARSE, _rank(item), position)
-        for position, item in enumerate(candidates)
-    ]
+    order: list[tuple[float, int, int, _Item]] = []
+    for item in candidates:
+        rank = item.index if isinstance(item, _PIECES) else 0
+        order.append((distance(origin, item) + _COARSE - _COARSE, rank, len(order), item))
     order.sort()
-    return iter([candidates[position] for _, _, position in order])
-
-
-def _rank(item: Location) -> int:
-    return item.index if isinstance(item, (Model, Unit, Terrain)) else 0
+    return map(_LAST, order)
 
 
 def _units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:

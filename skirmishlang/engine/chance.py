@@ -94,26 +94,29 @@ class SeededChance(Chance):
             self._start, self._words = position - position % _BLOCK, ()
         self._used = position - self._start
 
-    def _next_word(self) -> int:
-        if self._used >= len(self._words):
-            self.position = self.position
-            self._words = _WORDS.unpack(shake_128(b"%d" % self._start).digest(_WORDS.size))
-        self._used += 1
-        return self._words[self._used - 1]
+    def _refill(self) -> None:
+        blocks, self._used = divmod(self._used, _BLOCK)
+        self._start += blocks * _BLOCK
+        self._words = _WORDS.unpack(shake_128(b"%d" % self._start).digest(_WORDS.size))
 
     def below(self, limit: int) -> int:
-        return self._next_word() * limit >> 64
+        if self._used >= len(self._words):
+            self._refill()
+        self._used += 1
+        return self._words[self._used - 1] * limit >> 64
 
     def fraction(self) -> float:
         return self.below(1 << 53) / (1 << 53)
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
         sides, used = len(faces), self._used
-        words: Sequence[int] = self._words[used : used + count]
-        if len(words) == count:
-            self._used = used + count
-        else:
-            words = [self._next_word() for _ in range(count)]
+        words = self._words[used : used + count]
+        self._used = used + len(words)
+        while len(words) < count:
+            self._refill()
+            more = self._words[self._used : self._used + count - len(words)]
+            self._used += len(more)
+            words += more
         shown = []
         for word in words:
             shown.append(faces[word % sides])

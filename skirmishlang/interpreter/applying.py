@@ -36,6 +36,8 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
         if nodes and isinstance(nodes[0], code.Local) and not nodes[0].type.item
         else -1
     )
+    last = nodes[-1] if nodes else None
+    fixed = last.value if isinstance(last, code.Constant) and not last.type.item else None
     # What acts or searches the board can be slow, and the events of an act name this line.
     watched = builtin.effect == "acts" or builtin.run.__module__.endswith(("moving", "spatial"))
 
@@ -64,6 +66,25 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
         b = second(frame)
         try:
             return function(*checked(a, b)) if a is None or b is None else function(a, b)
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_one_and_a_constant(frame: Frame) -> Any:
+        a = first(frame)
+        try:
+            return function(a, fixed) if a is not None else function(*checked(a, fixed))
+        except Fault as fault:
+            raise fault.at(span) from None
+
+    def of_one_watched(frame: Frame) -> Any:
+        a = first(frame)
+        if a is None:
+            checked(a)
+        try:
+            battle.at = span
+            if battle.board.work > battle.allowance:
+                battle.spend(0)
+            return function(a)
         except Fault as fault:
             raise fault.at(span) from None
 
@@ -103,10 +124,10 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
         except Fault as fault:
             raise fault.at(span) from None
 
-    if len(runs) == 1 and not watched:
-        return of_one if i < 0 else of_a_name
+    if len(runs) == 1:
+        return of_one_watched if watched else of_one if i < 0 else of_a_name
     if len(runs) == 2:
-        return of_two_watched if watched else of_two
+        return of_two_watched if watched else of_two if fixed is None else of_one_and_a_constant
     return of_three if len(runs) == 3 else of_any_number
 
 

@@ -29,10 +29,9 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
     """The closure of an `offer` or a `demand`. It gives whether anyone took it up."""
     actions: list[Action] = []  # made when first needed, since an action may offer itself
     plans: dict[Player | None, list[Way] | None] = {}
-    is_plain = node.each and not node.compulsory
 
-    def ways_of(player: Player | None) -> list[Way] | None:
-        if not (is_plain and isinstance(player, Tactician) and player.goes_in_order(actions)):
+    def ways_of(player: Tactician) -> list[Way] | None:
+        if node.compulsory or not player.goes_in_order(actions):
             return None
         return [way for action in actions for way in player.ways(action)]
 
@@ -50,14 +49,11 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
             ways = None if battle.telling or battle.script or battle.hides else plans.get(player)
             if ways is not None:
                 taken |= _in_one_pass(battle, node, ways, actors, standing)
-            elif _one_by_one(
-                Offer(battle, side, actions, actors, node.compulsory, node.span),
-                node.each,
-                standing,
-            ):
-                if not node.each:
-                    return True
-                taken = True
+            else:
+                question = Offer(battle, side, actions, actors, node.compulsory, node.span)
+                taken |= _one_by_one(question, node.each, standing)
+            if taken and not node.each:
+                break
         return taken
 
     return offer
@@ -68,6 +64,8 @@ def _by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Se
     side = getattr(actors[0], "side", None) if actors else None
     if side and (actors is side.units or actors is side.models):
         return ((side, actors, actors),)
+    if len(actors) == 1 and type(actors[0]) is Side:
+        return ((actors[0], actors, ()),)
     by_side: dict[Side, dict[Any, None]] = {}
     for actor in actors:
         if not is_gone(actor):
@@ -129,6 +127,8 @@ def _in_one_pass(
         _perform(battle, action, tuple(frame[: len(action.parameters)]), frame, "")
         if battle.changes != changes and not battle.under_way:
             battle.check_victory()
+        if not node.each:
+            return True
     if idle and (battle.changes == before or _still_there(idle, standing)):
         battle.decisions += 1  # the side passes
     return taken

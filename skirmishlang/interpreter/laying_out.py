@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
@@ -89,7 +90,7 @@ class Layout:
         battle.use(Board(*size, terrain, sides, units, models))
         self._give_fields(sides, terrain, models, units)
         battle.use(Board(*size, terrain, sides, units, models))
-        battle.board.going = GoingByTheRules(battle)
+        battle.board.going = GoingByTheRules(battle).going
         if "board" not in self.doubtful and scenario.size:
             for unit, force in zip(units, scenario.forces, strict=True):
                 with self._reporting(force.span):
@@ -303,11 +304,9 @@ class GoingByTheRules:
             battle.program.core_routines[name] for name in ("can_enter", "move_cost")
         ]
         changes = any(hook.reads or any(f.is_set for f in hook.fields_read) for hook in hooks)
-        self._known: dict[Model, Going] | None = None if changes else {}
+        self.going = self._asked if changes else cache(self._asked)
 
-    def __call__(self, model: Model) -> Going:
-        if self._known is not None and (going := self._known.get(model)):
-            return going
+    def _asked(self, model: Model) -> Going:
         battle = self.battle
         saved = battle.telling, battle.viewer
         battle.telling, battle.viewer = False, None
@@ -322,6 +321,4 @@ class GoingByTheRules:
         going = Going(barred, tuple((g, float(cost)) for g, cost in costs if cost not in (1, None)))
         going = OPEN_GOING if going == OPEN_GOING else going
         battle.telling, battle.viewer = saved
-        if self._known is not None:
-            self._known[model] = going
         return going
