@@ -35,7 +35,7 @@ class Pair(NamedTuple):
     @staticmethod
     def of(one: Model, other: Model) -> Pair:
         gap = between(base_at(one, one.x, one.y), base_at(other, other.x, other.y))
-        radii = marks.inner_radius(one), marks.inner_radius(other)
+        radii = marks.inner_radius(one.carrier or one), marks.inner_radius(other.carrier or other)
         return Pair(one.position, other.position, radii, gap)
 
     @property

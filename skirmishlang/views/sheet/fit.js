@@ -18,7 +18,7 @@ function fit(sheet) {
   // A table that is too wide for one column, even in the smallest type, gets both.
   setType(copy, POINTS.at(-1));
   copies.map(sticksOut).forEach((isWide, n) => {
-    for (const each of [frames[n], copies[n]]) each.classList.toggle("wide", isWide);
+    if (isWide) for (const each of [frames[n], copies[n]]) each.closest(".whole, .rule")?.classList.add("wide");
   });
 
   const pagesIn = (size) => {

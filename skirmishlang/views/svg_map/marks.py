@@ -48,12 +48,18 @@ def shot(canvas: Canvas, side: Side | None, start: XY, end: XY, gaps: XY, told: 
     line = points((_short_of(b, a, near), _short_of(a, b, far + 8)))
     return tag(
         "g",
-        tag("polyline", points=line, stroke=ALARM if told else PAPER, stroke_width=5, opacity=0.8),
+        tag(
+            "polyline",
+            points=line,
+            stroke=ALARM if told else PAPER,
+            stroke_width=7 if told else 5,
+            opacity=0.8,
+        ),
         tag(
             "polyline",
             points=line,
             stroke=colour,
-            stroke_width=1.8,
+            stroke_width=2.8 if told else 1.8,
             stroke_dasharray=None if told else "5 6",
         ),
         _arrowhead(a, b, far, 11.0, colour),

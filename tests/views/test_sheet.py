@@ -1,0 +1,189 @@
+"""What the sheets say."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from skirmishlang.loading import load
+from skirmishlang.views.sheet.making import sheet_html
+from tests.cases import game_of
+from tests.views.pages import DUEL, Page
+
+
+def sheet(text, part="reference", **layers):
+    game = game_of(text, **layers)
+    assert not game.errors
+    return re.search(f'<section class="sheet" id="{part}">.*?</section>', sheet_html(game), re.S)[0]
+
+
+def amended(lines):
+    return sheet(f'house rules "Ours"\namends simplified\n{lines}\n')
+
+
+def marks(html):
+    """What is marked as the club's, past the box that explains the marking."""
+    html = html.rpartition("struck out")[2]
+    found = re.findall(r"<mark>.*?</mark>(?: <del>.*?</del>)?|clubs\">.*?</div>", html, re.S)
+    return [Page(each.removeprefix('clubs">')).words for each in found]
+
+
+def test_a_game_as_it_comes_has_nothing_marked():
+    html = sheet_html(load("old_wall"))
+    assert marks(html.partition("<body>")[2]) == []
+    assert 'open cover up to 9" 4+ 5+ over 9" 5+ 6+' in Page(html).words
+
+
+@pytest.mark.parametrize(
+    ("lines", "marked"),
+    [
+        ("set melee_hit = 5+", ["5+", "5+ 4+"]),
+        ("change profile Boss:\n    wounds = 4", ["4 3"]),
+        ('weapon Crossbow like Bow:\n    range = 24"', ["Crossbow"]),
+        (
+            "change table to_hit:\n  | | open | cover |\n"
+            '  | up to 9" | 3+ | 5+ |\n  | over 9" | 5+ | 6+ |',
+            ["3+ 4+"],
+        ),
+        ("die d6: 1, 1, 2, 5, 6, 6", ["Every d6. A die with the faces 1, 1, 2, 5, 6, 6."]),
+        ('after shoot:\n    "It kicks."\n    wound(shooter, 1)', ["It kicks."]),
+        ("after shoot: wound(shooter, 1)", ["after shoot: wound(shooter, 1)"]),
+        ('after shoot: say "bang"', []),
+        ("remove needs_sight", ["This no longer holds: needs sight."]),
+        (
+            "change action move:\n    require model.wounds > 1",
+            ["Only if model’s wounds is over 1."],
+        ),
+        (
+            "modify hit_bonus by -1 when turn >= 4 as darkness",
+            ["-1 when turn is at least 4 (darkness)"],
+        ),
+    ],
+)
+def test_just_what_the_club_changed_is_marked(lines, marked):
+    assert marks(amended(lines)) == marked
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("not shooter.on_board", "shooter is not on board"),
+        (
+            "turn != 2 and (turn < 5 or turn > 7)",
+            "turn is not 2 and (turn is under 5 or turn is over 7)",
+        ),
+        ("not (turn = 1 or turn = 2)", "not (turn is 1 or turn is 2)"),
+        ("turn - (2 - 1) <= (1 + 1) * 3", "turn - (2 - 1) is at most (1 + 1) × 3"),
+        ("turn > most_veterans", "turn is over 2"),
+        ("in_melee(target)", "in melee (target)"),
+        ("no m in models where m.on_board", "no m in models where m is on board"),
+    ],
+)
+def test_a_condition_is_put_into_words_with_its_meaning_kept(condition, words):
+    assert marks(amended(f"modify hit_bonus by 1 when {condition}")) == [f"+1 when {words}"]
+
+
+def test_what_is_removed_or_switched_off_is_left_out():
+    before = Page(amended("")).words
+    after = Page(amended("remove phase shooting\nset check_forces = no")).words
+    for words in ("Shooting.", "Shoot.", "To hit.", "Army limits."):
+        assert words in before
+        assert words not in after
+    assert "Not played: shooting." in after
+
+
+def test_a_setting_that_changes_in_play_is_not_given_as_a_figure():
+    html = amended("state mood = 2+\nat start of turn: set mood = 6+\nset melee_hit = mood")
+    assert marks(html)[1:] == ["mood", "mood 4+"]
+
+
+def test_a_stat_that_is_worked_out_is_given_for_each_profile():
+    stat = "stat grit = if model is Boss then 9 else 2\nmodify hit_bonus by shooter.grit\n"
+    words = Page(sheet(DUEL.replace("board", stat + "board"))).words
+    assert re.search(r'Chump 6" varies .*Veteran 6" 2 .*Boss 6" 9 ', words)
+    assert "Grit. if model is Boss then 9 else 2" in words
+
+
+def test_the_command_line_is_a_change_too(skirmish):
+    skirmish("sheet", "old_wall", "--set", "melee_hit=6+", "--with", "weather", "-o", "s.html")
+    words = Page(Path("s.html").read_text(encoding="utf-8")).words
+    assert "Set for this game. Melee hit: 6+." in words
+    assert "House rules. Weather." in words
+
+
+def test_a_ruleset_without_wording_is_given_in_its_own_lines():
+    words = Page(
+        sheet(
+            'ruleset "Scrap"\nturn: brawl\nsetting hit_on = 4+\nprofile Brawler:\n  wounds = 2\n'
+            "phase brawl:\n  offer punch to each of models\n"
+            "action punch(model: Model, foe: Model):\n  if roll d6 is hit_on: wound(foe, 1)\n"
+        )
+    ).words
+    for said in ("offer punch", "if roll d6 is hit_on", "Wounds Brawler 2", "Hit on 4+"):
+        assert said in words
+
+
+FIELD = """
+scenario "The Field"
+uses simplified, points_limits, escaping, objectives
+set check_forces = no
+change profile Boss:
+    points = 20
+change profile Chump:
+    points = 3
+board 30" x 20":
+    Crag: Rock circle (24, 12) radius 2"
+        worth = 2
+    Fence: Wall rectangle (2, 15) to (6, 15.5)
+side Red:
+    zone = rectangle (0, 0) to (30, 4)
+    exit = north_edge
+    Band: Boss, 2 Chump
+side Blue:
+    Row: 3 Chump at (10, 18) facing south
+    Spread: 3 Chump at (1, 10), (3, 10), (9, 10)
+"""
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        'The board is 30" × 20"',
+        'Crag Rock 4" across; 4" from east, 6" from north; worth 2',
+        'Fence Wall 4" × 0.5"; 2" from west, 4.5" from north',
+        'Red: zone 4" deep, along the south edge',
+        "Red: exit the north edge",
+        "Row (10, 18) to (13, 18), facing south",
+        "Spread (1, 10), (3, 10) and (9, 10)",
+        "To be deployed by the rules: Band.",
+    ],
+)
+def test_the_handout_measures_the_table(words):
+    assert words in Page(sheet(FIELD, "handout")).words
+
+
+def test_the_map_has_the_same_measurements():
+    tapes = re.findall(r'class="tape".*?</g>', sheet(FIELD, "handout"))
+    assert [Page(f"<g {each}").words for each in tapes] == ['4"', '4"', '6"', '2"', '4.5"']
+
+
+def test_a_roster_has_points_and_a_box_for_every_wound():
+    red = sheet(FIELD, "rosters").split('class="roster"')[1]
+    assert "3 models, 26 points" in Page(red).words
+    boxes = re.findall(r'<span class="model">(.*?)</span>', red)
+    assert [each.count("<i>") for each in boxes] == [3, 1, 1]
+
+
+def test_a_bundle_gives_the_same_sheets(skirmish):
+    Path("field.skirm").write_text(FIELD)
+    skirmish("pack", "field.skirm", "-o", "field.skirmz")
+    skirmish("sheet", "field.skirm", "-o", "a.html")
+    skirmish("sheet", "field.skirmz", "-o", "b.html")
+    assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
+
+
+def test_nothing_is_written_for_a_pdf_or_a_faulty_file(skirmish):
+    assert "print it from there" in skirmish("sheet", "old_wall", "-o", "s.pdf", status=2).output
+    Path("bad.skirm").write_text(FIELD.replace("2 Chump", "2 Chimp"))
+    assert "Chimp" in skirmish("sheet", "bad.skirm", "-o", "s.html", status=1).output
+    assert [each.name for each in Path().iterdir()] == ["bad.skirm"]
