@@ -28,7 +28,7 @@ _BENEFIT_OF_DOUBT = 3.0
 _WAYS_BEFORE_SKIMPING = 3_000
 _NOT_WORTH_FOLLOWING = 1e-13
 _MOST_SAMPLES = 20_000
-_KEPT_FOR_SAMPLING = 0.4  # of the budget, on top of it
+_LEAST_FOR_SAMPLING = 0.3  # of the budget
 
 
 class Stopped(Exception):
@@ -38,7 +38,7 @@ class Stopped(Exception):
 class Effort:
     """Work is in the battle's own steps, so the answer is the same on every machine.
 
-    `budget` is for the exact answer. Sampling gets what that leaves, and a little more.
+    `budget` is for the exact answer. Sampling gets what that leaves, or a share if it is more.
     """
 
     def __init__(self, battle: Battle, budget: float, progress: Progress | None) -> None:
@@ -95,7 +95,7 @@ class Effort:
         """Try as often as is wanted, or else as often as the budget allows, and at least once."""
         counts: Counter[object] = Counter()
         done, spent, share, next_report, stopped = 0, 0, 0.0, 0, False
-        budget = self.budget * _KEPT_FOR_SAMPLING + max(0.0, self.budget - self.spent)
+        budget = max(self.budget * _LEAST_FOR_SAMPLING, self.budget - self.spent)
         while share < 1.0 and not stopped:
             counts[attempt(done)] += 1
             done, spent = done + 1, spent + self._work_since(start) + self._thought()

@@ -106,6 +106,7 @@ class _Trial:
     def outcome(self, chance: Chance) -> Consequence:
         self._play(chance)
         board, winner = self._battle.board, self._battle.state.winner
+        board.work += self.imagination.size + len(self._since)
         losses, wounds = [0] * len(board.sides), [0] * len(board.sides)
         for model, had in self._otherwise:
             if model.side:

@@ -8,7 +8,7 @@ Other questions are judged by playing on. Every answer rests only on the positio
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
@@ -16,6 +16,7 @@ from skirmishlang.board.measuring import by_distance
 from skirmishlang.board.pieces import Model, Side, Unit
 from skirmishlang.board.regions import Region
 from skirmishlang.bots.random_bot import shuffled, whim
+from skirmishlang.bots.search_allowance import Allowance
 from skirmishlang.bots.search_exchanges import Appraiser
 from skirmishlang.bots.search_places import Scout, places_to_try
 from skirmishlang.bots.search_playouts import Idea, Playouts
@@ -23,7 +24,7 @@ from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter import instinct
 from skirmishlang.interpreter.actions import Action, Options
 from skirmishlang.interpreter.battle import Battle
-from skirmishlang.interpreter.imagining import Imagination, Question
+from skirmishlang.interpreter.imagining import Imagination, OutOfTime, Question
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.interpreter.repertoire import repertoire_of
 from skirmishlang.interpreter.tactics import STANDARD
@@ -41,8 +42,8 @@ class SearchBot:
 
     def __init__(self, battle: Battle) -> None:
         self.battle, self.rules = battle, repertoire_of(battle.program)
-        battle.keeps_moment = True
         self._imagination = Imagination(battle)
+        self._allowance = Allowance(self._imagination)
         self._appraiser = Appraiser(self._imagination)
         self._playouts = Playouts(self._appraiser)
         self._has_tactics = bool(battle.program.tactics.get(STANDARD))
@@ -51,37 +52,49 @@ class SearchBot:
         self._weighs_places = bool(self.rules.attacks) and not self.rules.is_about_ground
         # In a large battle, what someone has written is a better guide than a few imagined turns.
         self._plays_on = self._is_small or not self._has_tactics
+        battle.keeps_moment |= self._plays_on
+
+    @property
+    def thought(self) -> int:
+        """The steps that it has spent on this battle."""
+        return self._allowance.spent
+
+    def act(self, offer: Offer) -> Act | None:
+        has_a_view = self._plays_on or any(
+            each.routine in self.rules.attacks
+            or (self._weighs_places and each.routine in self.rules.moves)
+            for each in offer.actions
+        )
+        if has_a_view:
+            with suppress(OutOfTime), self._thinking(offer.side):
+                return self._best_act(offer)
+        return self.battle.standard.act(offer)
+
+    def choose(self, choice: Choice) -> Any:
+        if self._plays_on or (self._weighs_places and isinstance(choice.options, Region)):
+            with suppress(OutOfTime), self._thinking(choice.side):
+                return self._best_choice(choice)
+        return self.battle.standard.choose(choice)
 
     @contextmanager
     def _thinking(self, side: Side) -> Iterator[None]:
-        """What is done in here is free of the battle's limits on steps."""
-        battle = self.battle
-        spent = battle.board.work, battle.allowance
-        battle.allowance = battle.board.work + battle.limits.battle_steps
-        self._imagination.look(side)
-        self._appraiser.size_up()
-        try:
+        with self._allowance.drawn_on():
+            if not self.thought:
+                self._appraiser.forget()
+            self._imagination.look(side)
+            self._appraiser.size_up()
             yield
-        finally:
-            (battle.board.work, battle.allowance), battle.viewer = spent, None
 
-    def act(self, offer: Offer) -> Act | None:
-        battle, actors = self.battle, offer.actors
-        with self._thinking(offer.side):
-            has_a_view = self._plays_on or any(
-                each.routine in self.rules.attacks
-                or (self._weighs_places and each.routine in self.rules.moves)
-                for each in offer.actions
+    def _best_act(self, offer: Offer) -> Act | None:
+        if offer.span not in self.rules.offered_to_each:
+            return self._decide(offer)
+        for actor in offer.actors if offer.compulsory else offer.actors[offer.resume_at :]:
+            own = Offer(
+                self.battle, offer.side, offer.actions, [actor], offer.compulsory, offer.span
             )
-            if not (has_a_view and offer.span in self.rules.offered_to_each):
-                return self._decide(offer)
-            for actor in actors if offer.compulsory else actors[offer.resume_at :]:
-                own = Offer(
-                    battle, offer.side, offer.actions, [actor], offer.compulsory, offer.span
-                )
-                if act := self._decide(own):
-                    return act._replace(offer=offer)
-            return None
+            if act := self._decide(own):
+                return act._replace(offer=offer)
+        return None
 
     def _decide(self, offer: Offer) -> Act | None:
         usual = self.battle.standard.act(offer)
@@ -146,23 +159,19 @@ class SearchBot:
         act = legal[Scout(self._appraiser, region).best(list(legal), usual_place)]
         return None if action.goes_nowhere(act.frame) and not offer.compulsory else act
 
-    def choose(self, choice: Choice) -> Any:
-        options = choice.options
-        with self._thinking(choice.side):
-            usual = self.battle.standard.choose(choice)
-            if usual is None:
-                return None
-            if isinstance(options, Region):
-                if not (options.is_move and options.movers and options.piece.side is choice.side):
-                    return usual
-                if self._weighs_places:
-                    return Scout(self._appraiser, options).best(
-                        places_to_try(options, usual), usual
-                    )
-                ideas = self._headings(choice.side, options)
-            else:
-                ideas = [Idea(each) for each in self._unlike(usual, options)]
-            return self._play_on(choice, [Idea(usual), *ideas]) if self._plays_on else usual
+    def _best_choice(self, choice: Choice) -> Any:
+        options, usual = choice.options, self.battle.standard.choose(choice)
+        if usual is None:
+            return None
+        if not isinstance(options, Region):
+            ideas = [Idea(each) for each in self._unlike(usual, options)]
+        elif not (options.is_move and options.movers and options.piece.side is choice.side):
+            return usual
+        elif self._weighs_places:
+            return Scout(self._appraiser, options).best(places_to_try(options, usual), usual)
+        else:
+            ideas = self._headings(choice.side, options)
+        return self._play_on(choice, [Idea(usual), *ideas])
 
     # Playing on
 
@@ -191,7 +200,10 @@ class SearchBot:
 
     def _ways(self, offer: Offer, action: Action, actor: Any) -> Iterator[Idea]:
         def among(options: Options) -> Sequence[Any]:
-            return () if isinstance(options, Region) else shuffled(options, whim(self.battle))
+            if isinstance(options, Region):
+                return ()
+            self._imagination.spend(len(options))
+            return shuffled(options, whim(self.battle))
 
         if action.routine in self.rules.moves and len(action.parameters) == 2:
             region = offer.options(action, (actor,))
@@ -229,5 +241,6 @@ class SearchBot:
             double = self._imagination.battle.state.own(option)
             return option.unit, double.profile, double.fields
 
+        self._imagination.spend(len(options) * 2)
         distinct = {look(each): each for each in shuffled(options, whim(self.battle))}
         return [each for key, each in distinct.items() if key != look(usual)]

@@ -34,6 +34,7 @@ _VICTORY = 10.0  # in wounds
 _TURNS_OF_FIRE = 2.0  # that a model can hope to live for
 _DUELLING_GAPS = (0.0, 6.0)
 _STEPS_FOR_A_TRY = 100_000
+_STEPS_TO_MAKE_READY = 15
 _DUELLING_GROUND = 9.0, 1.0  # how far terrain should be from the first duellist, ahead and aside
 
 
@@ -55,21 +56,27 @@ class Appraiser:
     def __init__(self, imagination: Imagination) -> None:
         self.imagination, self.battle = imagination, imagination.battle
         self.rules = repertoire_of(self.battle.program)
-        self.tries = 0  # the bot's own count of its work, which no cache can make less
+        self.tries = 0  # of attacks
         self._chance, self._player = Branching(self.battle.spend), _Hasty()
         self._bonus = [0.0] * len(self.battle.board.models)
         self._sized_up: object = None
 
+    def forget(self) -> None:
+        """So that a battle takes the same work, whatever was fought before it."""
+        self._sized_up = None
+
     def size_up(self) -> None:
         """Work out what each model is worth, from how it began as far as that can be seen."""
         imagination, models = self.imagination, self.battle.board.models
+        self._chance = Branching(self.battle.spend)
         opening = imagination.as_seen(imagination.opening) if self.battle.hides else None
         seen = (opening.picture, [model.profile for model in models]) if opening else ()
         if seen == self._sized_up or not self.rules.attacks:
             return
+        # If there is too much of this to finish, every wound counts the same.
+        self._bonus, self._sized_up = [0.0] * len(models), seen
         imagination.go_to(opening or imagination.opening)
         figures = [model for model in models if model.side and not model.is_marker]
-        self._bonus, self._sized_up = [0.0] * len(models), seen
         duels: dict[object, float] = {}
         bonus = self._bonus.copy()
         for model in figures:
@@ -83,6 +90,7 @@ class Appraiser:
     def _duel(self, model: Model, foe: Model) -> float:
         """What it gains from its best attack, alone with one enemy."""
         board, best = self.battle.board, 0.0
+        self.imagination.spend(len(board.figures) ** 2 // 8 + len(board.terrain) * 20)
         for other in board.figures:
             board.lift(other, Status.RESERVE)
         x, y = self._open_ground()
@@ -162,6 +170,7 @@ class Appraiser:
 
         def attempt() -> float:
             self.tries += 1
+            self.imagination.spend(self.imagination.size // 2)
             self._go_back(picture)
             self._make_ready()
             battle.under_way.append(act.arguments)
@@ -185,6 +194,7 @@ class Appraiser:
 
     def _make_ready(self) -> None:
         battle = self.battle
+        self.imagination.spend(_STEPS_TO_MAKE_READY)
         battle.depth, battle.under_way, battle.viewer = 0, [], None
         battle.allowance = battle.board.work + _STEPS_FOR_A_TRY
         self.imagination.seat(self._player, self._chance)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
+from math import inf
 
 from skirmishlang.board.measuring import by_distance, distance, nearest
 from skirmishlang.board.pieces import Model, Unit
@@ -12,7 +13,14 @@ from skirmishlang.board.regions import Place, Region
 from skirmishlang.bots.search_exchanges import MISHAPS, Appraiser, Piece, as_kind
 from skirmishlang.geometry.shapes import XY, direction
 
-P = dict(targets=3, threats=3, risk=0.6, shared=0.25, pull=0.01, usual=0.03, finalists=8, charges=4)
+# How many of the nearest foes are looked at, for each purpose.
+_CHARGES, _FOES_IN_REACH, _TARGETS, _FOES_TO_FEAR, _THREATS = 4, 6, 3, 8, 3
+# Worth is in wounds.
+_CAUTION = 0.6  # a wound that is risked, beside one that is dealt
+_SHARED_RISK = 0.25  # of harm that would otherwise come to a friend
+_PULL = 0.01  # for each inch from the enemy, with nothing to attack
+_HABIT = 0.03  # for the place that the tactics chose
+_CAUTIOUS_TURNS = 8  # after these it grows bolder, so that two careful sides come to blows
 _STAND_OFF = 2.0
 _TRIES = 600
 _MODELS_TO_A_BUDGET = 40
@@ -22,7 +30,7 @@ def places_to_try(region: Region, usual: Place | None) -> list[Place]:
     piece = region.piece
     assert piece.side
     foes = piece.side.enemies if isinstance(piece, Model) else piece.side.enemy_units
-    charges = [region.toward(foe) for foe in islice(by_distance(piece, foes), P["charges"])]
+    charges = [region.toward(foe) for foe in islice(by_distance(piece, foes), _CHARGES)]
     places = [place for place in (usual, *charges, *region.spots()) if place]
     return list({place.points: place for place in reversed(places)}.values())[::-1]
 
@@ -52,15 +60,13 @@ class Scout:
         hopes = []
         for place in places:
             with self._moved(self.movers, place.points):
-                hope = self._gain() + (
-                    P["usual"] if usual and place.points == usual.points else 0.0
-                )
+                hope = self._gain() + (_HABIT if usual and place.points == usual.points else 0.0)
             hopes.append((hope, place))
             if appraiser.tries > stop - budget / 2:
                 break
         hopes.sort(key=lambda pair: -pair[0])
-        caution = P["risk"] * min(1.0, 8 / max(1, self.battle.state.turn))
-        best_score, best = -1e9, hopes[0][1]
+        caution = _CAUTION * min(1.0, _CAUTIOUS_TURNS / max(1, self.battle.state.turn))
+        best_score, best = -inf, hopes[0][1]
         for hope, place in hopes:
             if hope <= best_score or appraiser.tries > stop:
                 break
@@ -86,10 +92,10 @@ class Scout:
             board.shift(model, x, y)
 
     def _gain(self) -> float:
-        foes = list(islice(by_distance(self.piece, self.foes), 6))
-        gain = self._attacks(self.piece, foes, P["targets"])
+        foes = list(islice(by_distance(self.piece, self.foes), _FOES_IN_REACH))
+        gain = self._attacks(self.piece, foes, _TARGETS)
         if gain <= 0 and foes:
-            gain -= P["pull"] * distance(self.piece, foes[0])
+            gain -= _PULL * distance(self.piece, foes[0])
         return gain
 
     def _attacks(self, piece: Piece, foes: Sequence[Piece], most: int) -> float:
@@ -104,16 +110,16 @@ class Scout:
     def _risks(self) -> Iterator[float]:
         """For each foe that can do harm: how much more than it could to someone else."""
         dangerous = 0
-        for foe in islice(by_distance(self.piece, self.foes), 8):
+        for foe in islice(by_distance(self.piece, self.foes), _FOES_TO_FEAR):
             threat = self._threat(foe, self.piece)
             if threat > 0:
                 if foe not in self._other_prey:
                     others = islice(by_distance(foe, self.friends), 2)
                     self._other_prey[foe] = max((self._threat(foe, o) for o in others), default=0.0)
                 extra = max(0.0, threat - self._other_prey[foe])
-                yield extra + P["shared"] * (threat - extra)
+                yield extra + _SHARED_RISK * (threat - extra)
                 dangerous += 1
-                if dangerous == P["threats"]:
+                if dangerous == _THREATS:
                     return
 
     def _threat(self, foe: Piece, prey: Piece) -> float:

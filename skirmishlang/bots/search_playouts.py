@@ -19,8 +19,9 @@ from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.interpreter.imagining import Astray, Question
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Toward
 
-# Work is counted in questions and phases, which no cache can make cheaper.
+# How far it looks is counted in questions and phases.
 _WORK_FOR_A_MOVER = 3
+_STEPS_FOR_A_QUESTION = 20
 _FEWEST_ROUNDS = 6  # in a round, each answer is played on from once, all with the same dice
 _MOST_ROUNDS = 48
 _DULL_ROUNDS = 4  # if this many tell no answer from another, none will
@@ -136,6 +137,7 @@ class Playouts:
         return guess
 
     def _spend(self, work: int) -> None:
+        self.imagination.spend(_STEPS_FOR_A_QUESTION)
         self._work += work
         if self._work > self._horizon:
             raise _Horizon

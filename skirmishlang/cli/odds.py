@@ -14,7 +14,9 @@ from skirmishlang.analysis.odds_found import Progress
 from skirmishlang.cli.options import Layers, Playing, plays
 from skirmishlang.cli.reply import Reply, replying
 
-_SIGN_OF_DICE = re.compile(r"(?<![\w.])\d*d\d+(?:in|cm|mm|ft)?(?![\w.])|\w\(|^[\d\s()+*/-]+$", re.I)
+_SIGN_OF_DICE = re.compile(
+    r"(?<![\w.])\d*d\d+(?:in|cm|mm|ft)?(?![\w.])|\w\(|^[\d\s()+*/-]+$|^(?:roll|draw from) ", re.I
+)
 _STAGES = {"exact": "Following every way it can go", "sampled": "Sampling"}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import Any, NoReturn
 
 from skirmishlang.board.pieces import Model, Side
@@ -11,6 +12,7 @@ from skirmishlang.engine import events
 from skirmishlang.engine.chance import Chance
 from skirmishlang.engine.state import Owner, Picture, owner_word, plain, side_of
 from skirmishlang.interpreter.battle import Battle, Snapshot
+from skirmishlang.interpreter.bulk import Scales
 from skirmishlang.interpreter.deciding import BY_RULES
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.interpreter.rehearsal import Answer, Cue, Moment, Rehearsal, Ruling
@@ -19,6 +21,8 @@ from skirmishlang.interpreter.tactics import Tactician
 
 Question = Offer | Choice
 _STEPS_TO_SETTLE = 30_000
+_STEPS_FOR_AN_EVENT = 4
+_COPIES_TO_GO_BACK = 4
 
 
 class Astray(Exception):
@@ -27,6 +31,10 @@ class Astray(Exception):
 
 class NeedsDice(Exception):
     """Nothing more follows without dice."""
+
+
+class OutOfTime(Exception):
+    """As much has been imagined as was allowed. The time is counted in steps."""
 
 
 class _NoDice(Chance):
@@ -68,19 +76,42 @@ class Imagination:
         self._true_starts = dict(battle._opening_fields)
         self._side = battle.board.sides[0]
         self.now = self.opening
+        self.deadline = inf  # for `work`
+        self.size = 0  # of the present state, in steps
+        self._scales, self._carried = Scales(real), 0
+
+    @property
+    def work(self) -> int:
+        """All the steps that have been imagined."""
+        return self._carried + self.battle.board.work
+
+    def spend(self, steps: int) -> None:
+        self._carried += steps
+        if self.work > self.deadline:
+            raise OutOfTime
+
+    def _carry_over(self, steps: int = 0) -> None:
+        """Going to a snapshot starts the battle's own count afresh."""
+        board = self.battle.board
+        done, board.work = board.work, 0
+        self.spend(done + steps + self.size * _COPIES_TO_GO_BACK)
 
     def look(self, side: Side) -> Side:
         """Take in the real battle as a side sees it. Gives that side's double."""
         battle = self.battle
         self._side = battle.board.sides[side.index]
         battle.max_turns = self.real.max_turns
+        now = self.real.snapshot()
+        self.size = self._scales.least + self._scales.contents(now)
+        self._carry_over()
         if battle.hides:
             self._disguise()
-        self.now = self.as_seen(self.real.snapshot())
+        self.now = self.as_seen(now)
         self.go_to(self.now)
         return self._side
 
     def go_to(self, snapshot: Snapshot) -> None:
+        self._carry_over()
         self.battle.restore(snapshot)
         self.seat(self.standard, _NoDice())
 
@@ -100,25 +131,13 @@ class Imagination:
         self,
         start: Snapshot,
         since: Sequence[events.Event],
-        question: Question,
-        answer: Callable[[Any], Any],
-    ) -> None:
-        """Play the present phase to its end. `answer` gets the open question, and must `seat`."""
-        try:
-            self._retrace(self.as_seen(start), since, question, answer)
-        except Astray:
-            if not self.battle.hides:
-                raise
-            # What has happened so far turned on a secret. It is hidden again at the question.
-            self._retrace(self._translated(start), since, question, answer)
-
-    def _retrace(
-        self,
-        start: Snapshot,
-        since: Sequence[events.Event],
         wanted: Question,
         answer: Callable[[Any], Any],
     ) -> None:
+        """Play the present phase to its end. `answer` gets the open question, and must `seat`.
+
+        If the way to the question turned on a secret, this raises Astray.
+        """
         battle, rehearsal, arrived = self.battle, self._rehearsal, False
 
         def arrive(question: Question) -> Any:
@@ -129,7 +148,8 @@ class Imagination:
             battle.state.restore(self.now.picture)
             return answer(question)
 
-        rehearsal.go_to(Moment(start, tuple(self._cues(since)), 0))
+        self._carry_over(len(since) * _STEPS_FOR_AN_EVENT)
+        rehearsal.go_to(Moment(self.as_seen(start), tuple(self._cues(since)), 0))
         rehearsal.open_phase()
         rehearsal.players = [_Arrival(arrive)] * len(self._understudies)
         battle.players, battle.standard = self._understudies, self.standard

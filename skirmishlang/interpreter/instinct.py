@@ -28,7 +28,7 @@ def _stands_on_board(piece: Any) -> bool:
 
 
 def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
-    """The markers and areas that the rules of victory speak of, apart from the side's own."""
+    """The markers and areas that the rules of victory speak of, apart from the side's own pieces."""
     rules, board = repertoire_of(battle.program), battle.board
     if not rules.is_about_ground:
         return ()
@@ -36,7 +36,12 @@ def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
     def is_named(kind: Kind) -> bool:
         return not rules.landmark_kinds.isdisjoint((kind, *kind.lineage))
 
-    found: list[Any] = [each for each in board.terrain if is_named(each.kind)]
+    usual = [(field.slot, battle.blank(field)) for field in rules.landmark_fields]
+    found: list[Any] = [
+        each
+        for each in board.terrain
+        if is_named(each.kind) or any(each.fields[slot] != value for slot, value in usual)
+    ]
     found += [
         each
         for each in board.markers
@@ -48,6 +53,7 @@ def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
         assert isinstance(node, code.Expression)
         value = battle.compiler.expression(node)([])
         found += value.models[:1] if isinstance(value, Unit) else [value]
+    found += [side.fields[each.slot] for each in rules.exits]
     theirs = (each for each in found if each and getattr(each, "side", None) is not side)
     return tuple(dict.fromkeys(theirs))
 
