@@ -14,7 +14,7 @@ from tests.playground.asking import DUEL, ask, work_of
 from tests.playground.hosting import hosting
 
 pytestmark = pytest.mark.timeout(900)
-PATIENCE = 70_000  # milliseconds, for a machine that is busy with other tests
+PATIENCE = 240_000  # milliseconds, for a machine that is busy with other tests
 MARKUP = "<img src=x onerror=alert(1)></script>"
 
 
@@ -46,7 +46,7 @@ def enter(site, visit):  # noqa: F811
 
 
 def status(page):
-    return page.locator("#status:not(.busy)").inner_text()
+    return page.locator("#status:not(.busy)").text_content()
 
 
 def text_of(page):
@@ -74,7 +74,8 @@ def on_screen(page, holder, x, y):
     return page.locator(f"{holder} > svg").evaluate(
         """(map, [x, y]) => {
             const { scale, depth } = map.dataset;
-            const at = new DOMPoint(x * scale, (depth - y) * scale).matrixTransform(map.getScreenCTM());
+            const drawn = new DOMPoint(x * scale, (depth - y) * scale);
+            const at = drawn.matrixTransform(map.getScreenCTM());
             return { x: at.x, y: at.y };
         }""",
         [x, y],

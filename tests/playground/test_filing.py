@@ -54,7 +54,9 @@ def test_a_scenario_is_new_work_and_rules_join_the_open_work():
     assert opened(("club.skirm", CLUB.encode()), ("b.skirm", DUEL.encode("utf-16"))) == {
         "work": {
             "files": {"club.skirm": CLUB, "b.skirm": DUEL},
-            "main": "b.skirm", "with": [], "set": [],
+            "main": "b.skirm",
+            "with": [],
+            "set": [],
         },
         "is_new": True,
         "shown": "b.skirm",

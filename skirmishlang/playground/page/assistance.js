@@ -11,7 +11,8 @@ const recolour = StateEffect.define();
 
 const colouring = StateField.define({
   create: () => Decoration.none,
-  update: (colours, step) => step.effects.find((each) => each.is(recolour))?.value ?? colours.map(step.changes),
+  update: (colours, step) =>
+    step.effects.find((each) => each.is(recolour))?.value ?? colours.map(step.changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 
@@ -20,15 +21,22 @@ export async function colourIn(view) {
   const stretches = await desk.ask("colours", { text: doc.toString() });
   if (view.state.doc !== doc) return;
   const classOf = (kind) => kind.replace(/\w+/g, "is-$&");
-  const marks = stretches.map(([from, to, kind]) => Decoration.mark({ class: classOf(kind) }).range(from, to));
+  const marks = stretches.map(([from, to, kind]) =>
+    Decoration.mark({ class: classOf(kind) }).range(from, to),
+  );
   view.dispatch({ effects: recolour.of(Decoration.set(marks)) });
 }
 
 // If Python has failed, the check of the text will say so.
-const askAt = (request, offset) => desk.ask(request, { work: work.content, name: work.shown, offset }).catch(() => null);
+const askAt = (request, offset) =>
+  desk.ask(request, { work: work.content, name: work.shown, offset }).catch(() => null);
 
 async function completions(context) {
-  if (!context.explicit && !context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*|[\p{L}\]]\.|\b(set|uses|with|change) /u)) return null;
+  if (
+    !context.explicit &&
+    !context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*|[\p{L}\]]\.|\b(set|uses|with|change|profile) /u)
+  )
+    return null;
   const isQuoted = (from) => /["“„]/.test(context.state.sliceDoc(from, from + 1));
   const found = await askAt("complete", context.pos);
   if (!found?.items.length) return null;

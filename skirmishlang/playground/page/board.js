@@ -2,7 +2,7 @@
 
 import { found, onBoard } from "./checking.js";
 import { all, byId, element, picture } from "./dom.js";
-import { listMistakes, telling } from "./notices.js";
+import { listMistakes, notify, telling } from "./notices.js";
 import { inchesAt, indexOf, modelAt, modelsIn, pictureAt, showMap } from "./maps.js";
 import { desk } from "./python.js";
 import { work } from "./work.js";
@@ -43,9 +43,19 @@ function force({ name, units }) {
       {},
       picture(unit.chip),
       ` ${unit.name}`,
-      element("span", { className: "faint" }, unit.models > 1 && ` ×${unit.models}`, !unit.is_on_board && " (off the board)"),
+      element(
+        "span",
+        { className: "faint" },
+        unit.models > 1 && ` ×${unit.models}`,
+        !unit.is_on_board && " (off the board)",
+      ),
     );
-  return element("div", { className: "card" }, element("h3", {}, name), element("ul", {}, units.map(entry)));
+  return element(
+    "div",
+    { className: "card" },
+    element("h3", {}, name),
+    element("ul", {}, units.map(entry)),
+  );
 }
 
 function pieceAt(event) {
@@ -55,11 +65,9 @@ function pieceAt(event) {
 }
 
 // A touch on a piece drags it, and any other scrolls the page.
-holder.addEventListener(
-  "touchstart",
-  (event) => held && event.preventDefault(),
-  { passive: false },
-);
+holder.addEventListener("touchstart", (event) => held && event.preventDefault(), {
+  passive: false,
+});
 
 holder.addEventListener("pointerdown", (event) => {
   const piece = event.isPrimary && event.button === 0 && !held && pieceAt(event);
@@ -99,10 +107,18 @@ holder.addEventListener(
     const { revision } = work;
     held = null;
     try {
-      if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < LEAST_PIXELS) return;
+      if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < LEAST_PIXELS) {
+        return notify(piece.querySelector("title").textContent);
+      }
       drawnAt = null;
       const sort = piece.dataset.model ? "model" : "terrain";
-      const move = { piece: sort, index: indexOf(piece, sort), start: from, end: inchesAt(map, event), alone };
+      const move = {
+        piece: sort,
+        index: indexOf(piece, sort),
+        start: from,
+        end: inchesAt(map, event),
+        alone,
+      };
       const { file, text } = await desk.ask("drag", { work: work.content, ...move });
       if (revision !== work.revision) return;
       work.show(file);

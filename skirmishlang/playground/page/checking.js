@@ -2,9 +2,9 @@
 
 import { colourIn } from "./assistance.js";
 import { byId, latest } from "./dom.js";
-import { underline, view } from "./editor.js";
+import { keepingTheCaretInSight, underline, view } from "./editor.js";
 import { listMistakes, telling } from "./notices.js";
-import { backRoom, desk } from "./python.js";
+import { desk } from "./python.js";
 import { work } from "./work.js";
 
 const PAUSE_MILLISECONDS = 250;
@@ -39,13 +39,12 @@ async function checkOnce() {
   found = checked;
   if (found.title) work.retitle(found.title);
   underline(found.mistakes);
-  listMistakes(byId("mistakes"), found.mistakes);
+  keepingTheCaretInSight(() => listMistakes(byId("mistakes"), found.mistakes));
   for (const listener of listeners.check) listener(found);
   const board = await desk.ask("board", { work: content });
   if (isStale()) return;
   for (const listener of listeners.board) listener(board);
   sumUp(found.mistakes);
-  if (!isStarted) backRoom.ask("warm_up").catch(() => {}); // a job will tell of any failure
   isStarted = true;
 }
 

@@ -30,10 +30,13 @@ export const tile = (title, words, task, tag = "") =>
   );
 
 export const tiles = (heading, items) =>
-  items.length ? [heading && element("h3", {}, heading), element("div", { className: "tiles" }, items)] : [];
+  items.length
+    ? [heading && element("h3", {}, heading), element("div", { className: "tiles" }, items)]
+    : [];
 
 byId("dialog-close").onclick = closeDialog;
 dialog.onmousedown = ({ target, clientX, clientY }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  if (target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom)) closeDialog();
+  if (target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom))
+    closeDialog();
 };

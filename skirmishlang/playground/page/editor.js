@@ -1,7 +1,13 @@
 // The text of the open files. Each has its own history of changes to undo.
 
 import { acceptCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { indentService, indentUnit } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
@@ -27,10 +33,17 @@ const extensions = [
   history(),
   indentUnit.of(" ".repeat(INDENT)),
   indentService.of(indentation),
-  keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    indentWithTab,
+    ...defaultKeymap,
+    ...historyKeymap,
+  ]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "The text of the file" }),
-  EditorView.updateListener.of(({ docChanged, state }) => docChanged && work.write(shown, state.doc.toString())),
+  EditorView.updateListener.of(
+    ({ docChanged, state }) => docChanged && work.write(shown, state.doc.toString()),
+  ),
   assistance,
 ];
 
@@ -43,16 +56,23 @@ function follow() {
     if (shown !== null) states.set(shown, view.state);
     shown = work.shown;
     view.setState(states.get(shown) ?? EditorState.create({ doc: text, extensions }));
-    view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+    view.dispatch({
+      effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }),
+    });
   }
   const old = view.state.doc.toString();
   if (old === text) return;
   const most = Math.min(old.length, text.length);
   let [same, sameAtEnd] = [0, 0];
   while (same < most && old[same] === text[same]) same += 1;
-  while (sameAtEnd < most - same && old.at(-1 - sameAtEnd) === text.at(-1 - sameAtEnd)) sameAtEnd += 1;
+  while (sameAtEnd < most - same && old.at(-1 - sameAtEnd) === text.at(-1 - sameAtEnd))
+    sameAtEnd += 1;
   view.dispatch({
-    changes: { from: same, to: old.length - sameAtEnd, insert: text.slice(same, text.length - sameAtEnd) },
+    changes: {
+      from: same,
+      to: old.length - sameAtEnd,
+      insert: text.slice(same, text.length - sameAtEnd),
+    },
     selection: { anchor: same },
     scrollIntoView: true,
     annotations: isolateHistory.of("full"),
@@ -77,6 +97,16 @@ export function underline(mistakes) {
       message: `${message} ${help}`,
     }));
   view.dispatch(setDiagnostics(view.state, diagnostics));
+}
+
+// For what may make the editor shorter.
+export function keepingTheCaretInSight(task) {
+  const { head } = view.state.selection.main;
+  const isCovered = () =>
+    view.coordsAtPos(head)?.bottom > view.scrollDOM.getBoundingClientRect().bottom;
+  const wasCovered = isCovered();
+  task();
+  if (!wasCovered && isCovered()) view.dispatch({ effects: EditorView.scrollIntoView(head) });
 }
 
 export function select({ file, from, to }) {

@@ -1,11 +1,16 @@
 // What the panes with long jobs share: a form, a progress bar with a stop button, and a result.
 
+import { onBoard } from "./checking.js";
 import { button, byId, element } from "./dom.js";
 import { listMistakes, telling } from "./notices.js";
-import { backRoom } from "./python.js";
+import { backRoom, Stopped } from "./python.js";
+import { onPane } from "./tabs.js";
 import { work } from "./work.js";
 
-let running = null; // one at a time: starting another stops it
+// The second Python is started ahead of need: at once if there are cores to spare.
+let warming = null;
+const warmUp = () => (warming ??= backRoom.ask("warm_up").catch(() => {})); // a job tells of any failure
+onBoard(() => navigator.hardwareConcurrency > 2 && warmUp());
 
 export class JobPane {
   // `task` is given this pane, and gives the elements of the result.
@@ -18,16 +23,27 @@ export class JobPane {
     this.bar = element("progress");
     this.words = element("span", { role: "status" });
     this.stopButton = button("Stop", () => this.onStop());
-    this.progress = element("div", { className: "progress", hidden: true }, this.bar, this.words, this.stopButton);
-    this.outdated = element("p", { className: "outdated", hidden: true }, "The text has changed since this was made.");
+    this.progress = element(
+      "div",
+      { className: "progress", hidden: true },
+      this.bar,
+      this.words,
+      this.stopButton,
+    );
+    this.outdated = element(
+      "p",
+      { className: "outdated", hidden: true },
+      "The text has changed since this was made.",
+    );
     this.form.after(this.progress, this.mistakes, this.outdated);
-    this.madeAt = null;
+    this.madeAt = this.job = null;
+    onPane((name) => name === id && warmUp());
     this.start = telling(() => this.#carryOut(task), this.mistakes);
     this.form.onsubmit = (event) => (event.preventDefault(), this.start());
     const introduction = [...this.result.children];
     work.on("changed", () => (this.outdated.hidden = this.madeAt === null));
     work.on("opened", () => {
-      if (running?.pane === this) backRoom.stop();
+      this.#abandon();
       this.result.replaceChildren(...introduction);
       this.mistakes.replaceChildren();
       [this.madeAt, this.outdated.hidden] = [null, true];
@@ -45,19 +61,28 @@ export class JobPane {
     listMistakes(this.mistakes, mistakes);
   }
 
+  #abandon() {
+    if (this.job) backRoom.stop();
+    [this.job, this.progress.hidden] = [null, true];
+  }
+
   async #carryOut(task) {
-    if (running) backRoom.stop();
-    const job = (running = this.job = { pane: this });
+    this.#abandon();
+    const job = (this.job = {});
     const { revision } = work;
     this.onStop = () => backRoom.stop();
     this.tell("Working…");
     this.progress.hidden = false;
     try {
-      this.result.replaceChildren(...(await task(this)).filter(Boolean));
+      const made = await task(this);
+      if (this.job !== job) return;
+      this.result.replaceChildren(...made.filter(Boolean));
       [this.madeAt, this.outdated.hidden] = [revision, revision === work.revision];
+    } catch (failure) {
+      if (!(failure instanceof Stopped)) throw failure;
+      if (this.job === job) this.warn([{ severity: "warning", message: "Stopped.", help: "" }]);
     } finally {
-      if (this.job === job) this.progress.hidden = true;
-      if (running === job) running = null;
+      if (this.job === job) [this.job, this.progress.hidden] = [null, true];
     }
   }
 }

@@ -9,7 +9,8 @@ export function showMap(holder, markup) {
   holder.replaceChildren(...picture(markup));
   for (const each of all("[id]", holder)) each.id = `${holder.id}-${each.id}`;
   for (const { attributes } of all("*", holder)) {
-    for (const each of attributes) if (each.value.startsWith("url(#")) each.value = each.value.replace("#", `#${holder.id}-`);
+    for (const each of attributes)
+      if (each.value.startsWith("url(#")) each.value = each.value.replace("#", `#${holder.id}-`);
   }
 }
 
@@ -29,11 +30,14 @@ export function modelAt(map, event, likely = "[data-model]") {
   if (event.pointerType !== "touch" || exact) return exact;
   const gapTo = (model) => {
     const { x, y, width, height } = model.getBoundingClientRect();
-    return width ? Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY) : Infinity;
+    return width
+      ? Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY)
+      : Infinity;
   };
   const near = all(likely, map).filter((model) => gapTo(model) < FINGER_PIXELS);
   return near.sort((a, b) => gapTo(a) - gapTo(b))[0] ?? null;
 }
 
-export const modelsIn = (map, indices) => indices.map((index) => map.querySelector(`[data-model="${index}"]`));
+export const modelsIn = (map, indices) =>
+  indices.map((index) => map.querySelector(`[data-model="${index}"]`));
 export const indexOf = (piece, sort) => (piece ? Number(piece.dataset[sort]) : null);

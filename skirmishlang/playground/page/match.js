@@ -5,13 +5,16 @@ import { listMistakes, notify, telling } from "./notices.js";
 import { inchesAt, indexOf, modelAt, modelsIn, pictureAt, showMap } from "./maps.js";
 import { desk } from "./python.js";
 import { writeGame } from "./storage.js";
+import { hideText, onPane, shownPane } from "./tabs.js";
 
 const holder = byId("match-map");
 let shown = null; // the view on the screen; none while an answer is on its way
 let canKeep = true;
+let hasRoom = false;
 
 export function openMatch(view) {
   byId("match").hidden = false;
+  makeRoom();
   byId("match-mistakes").replaceChildren();
   show(view);
 }
@@ -19,7 +22,17 @@ export function openMatch(view) {
 export function closeMatch() {
   byId("match").hidden = true;
   shown = null;
+  makeRoom();
 }
+
+// A game needs the whole width, and gives it back afterwards.
+function makeRoom() {
+  const isPlaying = shownPane() === "play" && !byId("match").hidden;
+  if (isPlaying !== hasRoom) hideText(isPlaying);
+  hasRoom = isPlaying;
+}
+
+onPane(makeRoom);
 
 const send = telling(async (command, given) => {
   let view = shown;
@@ -38,26 +51,35 @@ function show(view) {
   byId("match").ariaBusy = "false";
   byId("when").textContent = view.when;
   byId("prompt").textContent = view.prompt;
-  byId("strengths").replaceChildren(...view.sides.map(({ name, left, colour }) => coloured("b", `${name} ${left}`, colour)));
+  byId("strengths").replaceChildren(
+    ...view.sides.map(({ name, left, colour }) => coloured("b", `${name} ${left}`, colour)),
+  );
   byId("hint").textContent = hintFor(view);
   byId("actions").replaceChildren(...view.actions.map(actionButton));
+  const isByKeyboard = byId("entries").querySelector(":focus-visible");
   byId("entries").replaceChildren(...view.entries.map(entryButton));
+  if (isByKeyboard) byId("entries").firstChild?.focus();
   byId("decline").hidden = !view.can_pass;
   byId("undo").hidden = !view.can_undo;
   byId("back").hidden = !view.can_go_back;
   byId("auto").hidden = byId("auto-phase").hidden = view.is_over;
   byId("match-report").hidden = !view.is_over || view.mistakes.length > 0;
   byId("story").replaceChildren(...view.story.map(storyLine));
-  byId("story").scrollTop = byId("story").scrollHeight;
+  showLatest();
   if (view.mistakes.length) listMistakes(byId("match-mistakes"), view.mistakes);
   if (view.notices.length) notify(view.notices.join(" "));
   drawMap(view);
   telling(fillIn)(view);
 }
 
+const showLatest = () => (byId("story").scrollTop = byId("story").scrollHeight);
+new ResizeObserver(showLatest).observe(byId("story"));
+
 function hintFor({ wants_a_place, can_pass, entries }) {
   if (wants_a_place) return "Click on the board: the green marks show where. Or pick one of these.";
-  const picking = entries.some(({ models }) => models.length) ? "Click a ringed model, or pick one of these. " : "";
+  const picking = entries.some(({ models }) => models.length)
+    ? "Click a ringed model, or pick one of these. "
+    : "";
   return picking + (can_pass ? "Pass when you want no more of this." : "");
 }
 
@@ -67,15 +89,20 @@ function coloured(name, words, colour) {
   return made;
 }
 
-const storyLine = ({ kind, text, colour }) => Object.assign(coloured("li", text, colour), { className: kind });
+const storyLine = ({ kind, text, colour }) =>
+  Object.assign(coloured("li", text, colour), { className: kind });
 
 const actionButton = ({ words, is_picked }, number) =>
-  Object.assign(button(words, () => send("switch", { number }), "small"), { ariaPressed: String(is_picked) });
+  Object.assign(
+    button(words, () => send("switch", { number }), "small"),
+    { ariaPressed: String(is_picked) },
+  );
 
 function entryButton({ words, note, models }, number) {
   const made = button(element("b", {}, words), () => send("pick", { number }));
   made.append(element("small", {}, note));
-  const light = (isLit) => modelsIn(holder, models).forEach((each) => each.classList.toggle("lit", isLit));
+  const light = (isLit) =>
+    modelsIn(holder, models).forEach((each) => each.classList.toggle("lit", isLit));
   made.onpointerenter = made.onfocus = () => light(true);
   made.onpointerleave = made.onblur = () => light(false);
   return made;
@@ -85,8 +112,14 @@ function drawMap(view) {
   showMap(holder, view.map);
   holder.classList.toggle("wants-a-place", view.wants_a_place);
   holder.querySelector(".over").append(...picture('<g id="ghost"/>'));
-  const targets = view.entries.flatMap(({ models }) => models).filter((each) => !view.is_picking_actor || !view.ready.includes(each));
-  for (const [look, models] of Object.entries({ ready: view.ready, target: targets, picked: view.picked })) {
+  const targets = view.entries
+    .flatMap(({ models }) => models)
+    .filter((each) => !view.is_picking_actor || !view.ready.includes(each));
+  for (const [look, models] of Object.entries({
+    ready: view.ready,
+    target: targets,
+    picked: view.picked,
+  })) {
     for (const model of modelsIn(holder, models)) ring(model, look);
   }
   for (const index of view.entries.flatMap(({ terrain }) => terrain)) {
@@ -102,14 +135,21 @@ function ring(model, look) {
   const { width, height } = base.getBBox();
   const [across, deep] = [width + 9, height + 9];
   const round = base.querySelector("rect") ? 4 : across;
-  base.prepend(...picture(`<rect class="ring" x="${-across / 2}" y="${-deep / 2}" width="${across}" height="${deep}" rx="${round}"/>`));
+  base.prepend(
+    ...picture(
+      `<rect class="ring" x="${-across / 2}" y="${-deep / 2}" width="${across}" height="${deep}" rx="${round}"/>`,
+    ),
+  );
 }
 
 // What takes longer to work out comes after the question is on the screen.
 async function fillIn(view) {
   const log = await desk.ask("match.log");
   const isKept = writeGame(view.title, log);
-  if (!isKept && canKeep) notify("This browser has no room to keep the game, so a reload would lose it.", { isTrouble: true });
+  if (!isKept && canKeep)
+    notify("This browser has no room to keep the game, so a reload would lose it.", {
+      isTrouble: true,
+    });
   canKeep = isKept;
   if (shown === view && view.wants_a_place) {
     const spots = await desk.ask("match.spots");
@@ -123,7 +163,9 @@ async function fillIn(view) {
     const base = target?.querySelector(".base");
     if (!base) continue;
     const { e: x, f: y } = target.transform.baseVal[0].matrix;
-    holder.querySelector(".over").append(lettering(odds.badge, x, y - base.getBBox().height / 2 - 4, "chance"));
+    holder
+      .querySelector(".over")
+      .append(lettering(odds.badge, x, y - base.getBBox().height / 2 - 4, "chance"));
   }
 }
 
@@ -143,15 +185,24 @@ const preview = latest(
   telling(async (view, spot, { x, y }) => {
     const found = view === shown && spot && (await desk.ask("match.preview", spot));
     if (view !== shown) return;
-    byId("ghost").replaceChildren(...(found ? [...picture(found.ghost), lettering(found.words, x, y - 22, "tape")] : []));
+    byId("ghost").replaceChildren(
+      ...(found ? [...picture(found.ghost), lettering(found.words, x, y - 22, "tape")] : []),
+    );
   }),
 );
 
 holder.onpointermove = (event) => {
-  if (shown?.wants_a_place && event.pointerType === "mouse") preview(shown, spotAt(event), pictureAt(holder.firstChild, event));
+  if (shown?.wants_a_place && event.pointerType === "mouse")
+    preview(shown, spotAt(event), pictureAt(holder.firstChild, event));
 };
 holder.onpointerleave = () => shown && preview(shown, null, {});
 holder.onclick = (event) =>
-  shown && !shown.is_over && send("click", { ...spotAt(event), terrain: indexOf(event.target.closest("[data-terrain]"), "terrain") });
-for (const command of ["decline", "back", "undo", "auto"]) byId(command).onclick = () => send(command);
+  shown &&
+  !shown.is_over &&
+  send("click", {
+    ...spotAt(event),
+    terrain: indexOf(event.target.closest("[data-terrain]"), "terrain"),
+  });
+for (const command of ["decline", "back", "undo", "auto"])
+  byId(command).onclick = () => send(command);
 byId("auto-phase").onclick = () => send("auto", { whole_phase: true });

@@ -1,7 +1,7 @@
 // Tells of mistakes and news.
 
 import { button, byId, element } from "./dom.js";
-import { Refusal, Stopped } from "./python.js";
+import { Refusal } from "./python.js";
 import { work } from "./work.js";
 
 const MILLISECONDS_TO_READ = 6000;
@@ -29,8 +29,17 @@ function drawn(mistake) {
 
 // Trouble stays until it is closed or other news comes. The rest goes by itself.
 export function notify(words, { isTrouble = false } = {}) {
-  const notice = element("p", { className: isTrouble ? "notice trouble" : "notice" }, element("span", {}, words));
-  notice.append(Object.assign(button("×", () => notice.remove()), { ariaLabel: "Close" }));
+  const notice = element(
+    "p",
+    { className: isTrouble ? "notice trouble" : "notice" },
+    element("span", {}, words),
+  );
+  notice.append(
+    Object.assign(
+      button("×", () => notice.remove()),
+      { ariaLabel: "Close" },
+    ),
+  );
   byId("notices").replaceChildren(notice);
   if (!isTrouble) setTimeout(() => notice.remove(), MILLISECONDS_TO_READ);
 }
@@ -43,7 +52,6 @@ export const telling =
       holder?.replaceChildren();
       return await task(...given);
     } catch (failure) {
-      if (failure instanceof Stopped) return;
       if (!(failure instanceof Refusal)) throw failure;
       const [{ message, help }] = failure.mistakes;
       if (holder) listMistakes(holder, failure.mistakes);

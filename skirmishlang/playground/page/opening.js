@@ -8,26 +8,58 @@ import shipped from "./shipped.js";
 import { allWork, forgetWork, hasWork, lastOpened, readWork } from "./storage.js";
 import { work } from "./work.js";
 
-const SHELVES = { scenario: "Battles", ruleset: "Games", "house rules": "House rules", library: "Parts for your own games" };
+const SHELVES = {
+  scenario: "Battles",
+  ruleset: "Games",
+  "house rules": "House rules",
+  library: "Parts for your own games",
+};
 
 // Where the browser keeps nothing, other work takes the place of the only copy.
-const mayLeave = () => !work.isUnsafe || confirm("Your changes could not be kept in this browser. Leave them?");
+const mayLeave = () =>
+  !work.isUnsafe || confirm("Your changes could not be kept in this browser. Leave them?");
 const open = (content, options) => mayLeave() && work.open(content, options);
 const openExample = ({ work: content, title }) => open(content, { title, isKept: false });
 
 function offerExamples() {
   const shelf = ([kind, heading]) => {
     const examples = shipped.examples.filter((each) => each.kind === kind);
-    return tiles(heading, examples.map((each) => tile(each.title, each.summary, () => openExample(each), Object.values(each.games).join(", "))));
+    return tiles(
+      heading,
+      examples.map((each) =>
+        tile(
+          each.title,
+          each.summary,
+          () => openExample(each),
+          Object.values(each.games).join(", "),
+        ),
+      ),
+    );
   };
   openDialog("Examples", ...Object.entries(SHELVES).map(shelf));
 }
 
 function keptTile(entry) {
-  const when = new Date(entry.changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(entry.changed).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const isOpen = entry.id === work.id;
-  const forget = button("Delete", () => Object.assign(forget, { textContent: "Delete for good?", onclick: () => (forgetWork(entry.id), offerKept()) }), "link");
-  const opener = tile(entry.title, Object.keys(entry.files).join(", "), () => open(readWork(entry.id) ?? entry), isOpen ? "Open now" : when);
+  const forget = button(
+    "Delete",
+    () =>
+      Object.assign(forget, {
+        textContent: "Delete for good?",
+        onclick: () => (forgetWork(entry.id), offerKept()),
+      }),
+    "link",
+  );
+  const opener = tile(
+    entry.title,
+    Object.keys(entry.files).join(", "),
+    () => open(readWork(entry.id) ?? entry),
+    isOpen ? "Open now" : when,
+  );
   return element("div", { className: "kept" }, opener, !isOpen && forget);
 }
 
@@ -35,9 +67,18 @@ function offerKept() {
   const { kept, unreadable } = allWork();
   openDialog(
     "Open",
-    tiles("", [tile("From this device…", "One or more .skirm files, or a .skirmz bundle.", () => byId("picker").click())]),
+    tiles("", [
+      tile("From this device…", "One or more .skirm files, or a .skirmz bundle.", () =>
+        byId("picker").click(),
+      ),
+    ]),
     tiles("Your work in this browser", kept.map(keptTile)),
-    unreadable > 0 && element("p", { className: "faint" }, `Other work here (${unreadable}) is damaged or from a newer playground, and is left as it is.`),
+    unreadable > 0 &&
+      element(
+        "p",
+        { className: "faint" },
+        `Other work here (${unreadable}) is damaged or from a newer playground, and is left as it is.`,
+      ),
   );
 }
 
@@ -51,12 +92,22 @@ const base64Of = (file) =>
 
 const openFiles = telling(async (chosen) => {
   const { bundle_bytes, bundle_files } = shipped.limits;
-  if (chosen.length > bundle_files || chosen.reduce((sum, { size }) => sum + size, 0) > bundle_bytes) {
-    throw Refusal.saying("That is too much to open.", `The limit is ${bundle_files} files and ${bundle_bytes / 2 ** 20} MB.`);
+  if (
+    chosen.length > bundle_files ||
+    chosen.reduce((sum, { size }) => sum + size, 0) > bundle_bytes
+  ) {
+    throw Refusal.saying(
+      "That is too much to open.",
+      `The limit is ${bundle_files} files and ${bundle_bytes / 2 ** 20} MB.`,
+    );
   }
   const files = await Promise.all(chosen.map(async (file) => [file.name, await base64Of(file)]));
   const { revision } = work;
-  const { work: content, is_new, shown } = await desk.ask("open_files", { work: work.content, files });
+  const {
+    work: content,
+    is_new,
+    shown,
+  } = await desk.ask("open_files", { work: work.content, files });
   if (is_new || revision !== work.revision) open(content, { shown });
   else work.change({ ...content, shown });
 });
@@ -68,16 +119,23 @@ const openLink = telling(async () => {
   const content = await desk.ask("open_link", { fragment });
   if (open(content) === false) return;
   history.replaceState(null, "", location.pathname + location.search); // or a reload would open it again
-  notify("This is your own copy of what the link holds. Anything that you had before is under Open.");
+  notify(
+    "This is your own copy of what the link holds. Anything that you had before is under Open.",
+  );
 });
 
 export function openAtStart() {
   const id = lastOpened();
   const kept = id && readWork(id);
   if (kept) work.open(kept);
-  else openExample(shipped.examples.find((each) => id === `example:${each.work.shown}`) ?? shipped.examples[0]);
+  else
+    openExample(
+      shipped.examples.find((each) => id === `example:${each.work.shown}`) ?? shipped.examples[0],
+    );
   if (id && !kept && hasWork(id)) {
-    notify("Your last work is damaged or from a newer playground. It is left as it is.", { isTrouble: true });
+    notify("Your last work is damaged or from a newer playground. It is left as it is.", {
+      isTrouble: true,
+    });
   }
   openLink();
 }
@@ -89,7 +147,10 @@ byId("picker").onchange = ({ target }) => {
   target.value = "";
 };
 addEventListener("hashchange", openLink);
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+);
 addEventListener(
   "drop",
   (event) => {

@@ -37,7 +37,8 @@ class Python {
 
   #start() {
     const worker = new Worker(address, { type: "module" });
-    worker.onerror = (event) => this.#died(event.message ?? "a part of the site could not be fetched");
+    worker.onerror = (event) =>
+      this.#died(event.message ?? "a part of the site could not be fetched");
     worker.onmessage = ({ data: { news, reply, died } }) => {
       if (worker !== this.#worker) return;
       if (died) return this.#died(died);

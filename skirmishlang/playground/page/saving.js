@@ -11,9 +11,14 @@ const LONG_LINK = 2000; // letters: more than some chat programs take in a messa
 
 async function saveBundle() {
   const { content, left_out } = await desk.ask("save_bundle", { work: work.content });
-  download(`${shortName(work.main)}.skirmz`, Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
+  download(
+    `${shortName(work.main)}.skirmz`,
+    Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)),
+  );
   if (left_out.length) {
-    notify(`The bundle does not hold ${left_out.join(", ")}, which this battle does not use.`, { isTrouble: true });
+    notify(`The bundle does not hold ${left_out.join(", ")}, which this battle does not use.`, {
+      isTrouble: true,
+    });
   }
 }
 
@@ -22,28 +27,50 @@ function offerToSave() {
   openDialog(
     "Save",
     tiles("", [tile(`${shortName(work.main)}.skirmz`, words, saveBundle, "Everything")]),
-    tiles("One file, as plain text", Object.keys(work.files).map((name) => tile(name, "", () => download(name, work.files[name])))),
+    tiles(
+      "One file, as plain text",
+      Object.keys(work.files).map((name) => tile(name, "", () => download(name, work.files[name]))),
+    ),
   );
 }
 
 async function share() {
   const link = new URL(`#${await desk.ask("share", { work: work.content })}`, location).href;
-  const field = element("input", { type: "text", id: "link", readOnly: true, value: link, ariaLabel: "The link" });
-  const copy = button("Copy the link", async () => {
-    field.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      copy.textContent = "Copied";
-    } catch {
-      copy.textContent = "Copy it from the box"; // a site without https has no clipboard
-    }
-  }, "primary");
+  const field = element("input", {
+    type: "text",
+    id: "link",
+    readOnly: true,
+    value: link,
+    ariaLabel: "The link",
+  });
+  const copy = button(
+    "Copy the link",
+    async () => {
+      field.select();
+      try {
+        await navigator.clipboard.writeText(link);
+        copy.textContent = "Copied";
+      } catch {
+        copy.textContent = "Copy it from the box"; // a site without https has no clipboard
+      }
+    },
+    "primary",
+  );
   openDialog(
     "Share",
-    element("p", {}, "The link itself holds your files, as they are now. Whoever opens it gets a copy of their own."),
+    element(
+      "p",
+      {},
+      "The link itself holds your files, as they are now. Whoever opens it gets a copy of their own.",
+    ),
     element("div", { className: "field" }, field),
     copy,
-    link.length > LONG_LINK && element("p", { className: "faint" }, "It is a long link. If a chat program cuts it, save a bundle and send that."),
+    link.length > LONG_LINK &&
+      element(
+        "p",
+        { className: "faint" },
+        "It is a long link. If a chat program cuts it, save a bundle and send that.",
+      ),
   );
 }
 

@@ -16,7 +16,8 @@ const pane = new JobPane("sheets", async ({ fields }) => {
 });
 
 function refresh() {
-  if (shownPane() === "sheets" && pane.madeAt !== work.revision && pane.progress.hidden) pane.start();
+  if (shownPane() === "sheets" && pane.madeAt !== work.revision && pane.progress.hidden)
+    pane.start();
 }
 
 onPane(refresh);

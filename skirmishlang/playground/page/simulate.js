@@ -20,14 +20,21 @@ const pane = new JobPane("simulate", async ({ fields }) => {
       standing = await backRoom.ask("simulate_more");
     }
   } catch (failure) {
-    if (!(failure instanceof Stopped && standing && timer !== null)) throw failure;
+    if (!(failure instanceof Stopped && standing)) throw failure;
   } finally {
     clearTimeout(timer);
   }
   pane.warn(standing.mistakes);
-  const stopped = standing.played < battles && element("b", {}, `Stopped after ${standing.played} of ${battles}.`);
-  const examples = standing.to_watch.map(({ words, seed }) => button(`▶ ${words}`, () => watch(seed), "link"));
-  return [element("p", { className: "caption" }, stopped, examples), standing.page && frame("Results", standing.page)];
+  const stopped =
+    standing.played < battles &&
+    element("b", {}, `Stopped after ${standing.played} of ${battles}.`);
+  const examples = standing.to_watch.map(({ words, seed }) =>
+    button(`▶ ${words}`, () => watch(seed), "link"),
+  );
+  return [
+    element("p", { className: "caption" }, stopped, examples),
+    standing.page && frame("Results", standing.page),
+  ];
 });
 
 work.on("opened changed", () => (byId("compare").hidden = work.with.length === 0));

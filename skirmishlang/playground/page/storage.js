@@ -20,7 +20,10 @@ function read(key) {
 }
 
 const write = (key, entry) =>
-  attempt(() => (localStorage.setItem(key, JSON.stringify({ version: VERSION, ...entry })), true), false);
+  attempt(
+    () => (localStorage.setItem(key, JSON.stringify({ version: VERSION, ...entry })), true),
+    false,
+  );
 
 const isText = (value) => typeof value === "string";
 const areTexts = (values) => Array.isArray(values) && values.every(isText);
@@ -45,12 +48,17 @@ export const hasWork = (id) => attempt(() => localStorage.getItem(WORK + id) !==
 export function allWork() {
   const keys = attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(WORK));
   const sound = keys.map((key) => readWork(key.slice(WORK.length))).filter(Boolean);
-  return { kept: sound.sort((a, b) => b.changed - a.changed), unreadable: keys.length - sound.length };
+  return {
+    kept: sound.sort((a, b) => b.changed - a.changed),
+    unreadable: keys.length - sound.length,
+  };
 }
 
 // Each tab comes back to its own work, and a new tab to what was opened last.
-export const lastOpened = () => attempt(() => sessionStorage.getItem(OPEN) ?? localStorage.getItem(OPEN), null);
-export const noteOpened = (id) => attempt(() => [sessionStorage, localStorage].map((each) => each.setItem(OPEN, id)));
+export const lastOpened = () =>
+  attempt(() => sessionStorage.getItem(OPEN) ?? localStorage.getItem(OPEN), null);
+export const noteOpened = (id) =>
+  attempt(() => [sessionStorage, localStorage].map((each) => each.setItem(OPEN, id)));
 
 export function readGame() {
   const entry = read(GAME);

@@ -15,7 +15,11 @@ const pane = new JobPane("watch", async ({ fields }) => {
   pane.tell("Fighting…");
   const battle = await backRoom.ask("run", { work: work.content, seed: fields.seed.value });
   pane.warn(battle.mistakes);
-  const seed = element("span", { id: "fought", title: `State hash ${battle.state_hash}` }, `Seed ${battle.seed}`);
+  const seed = element(
+    "span",
+    { id: "fought", title: `State hash ${battle.state_hash}` },
+    `Seed ${battle.seed}`,
+  );
   const keep = button("Keep these dice", () => (fields.seed.value = battle.seed), "link");
   return report(battle.page, seed, keep);
 });

@@ -3,7 +3,12 @@
 import * as storage from "./storage.js";
 
 const freshId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-const contentOf = (each) => ({ files: each.files, main: each.main, with: each.with, set: each.set });
+const contentOf = (each) => ({
+  files: each.files,
+  main: each.main,
+  with: each.with,
+  set: each.set,
+});
 const isSame = (a, b) => JSON.stringify(contentOf(a)) === JSON.stringify(contentOf(b));
 
 // Its events are `opened`, `changed`, `shown`, and `trouble` with a sentence as its `detail`.
@@ -29,7 +34,9 @@ class Work extends EventTarget {
 
   // With `isKept` false, as for an example, nothing is stored until it is changed.
   open(content, { title, shown, isKept = true } = {}) {
-    const kept = content.id ? content : storage.allWork().kept.find((each) => isSame(each, content));
+    const kept = content.id
+      ? content
+      : storage.allWork().kept.find((each) => isSame(each, content));
     const wanted = shown ?? content.shown;
     this.#kept = kept ?? null;
     Object.assign(this, contentOf(content), {
@@ -79,7 +86,10 @@ class Work extends EventTarget {
   #keep(changed = Date.now()) {
     if (this.#isOvertaken()) {
       this.id = freshId();
-      this.#announce("trouble", "Another tab has changed this work, so yours is now a copy. Both are under Open.");
+      this.#announce(
+        "trouble",
+        "Another tab has changed this work, so yours is now a copy. Both are under Open.",
+      );
     }
     const entry = { ...this.content, title: this.title, shown: this.shown, changed };
     const isWritten = storage.writeWork(this.id, entry);
@@ -87,7 +97,10 @@ class Work extends EventTarget {
       this.#kept = entry;
       storage.noteOpened(this.id);
     } else if (!this.#isUnsafe) {
-      this.#announce("trouble", "This browser will not keep your work: it is full, or private. Use Save before you leave.");
+      this.#announce(
+        "trouble",
+        "This browser will not keep your work: it is full, or private. Use Save before you leave.",
+      );
     }
     this.#isUnsafe = !isWritten;
   }

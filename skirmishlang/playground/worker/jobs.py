@@ -101,9 +101,11 @@ def odds(work: Work, of: str, is_of_dice: bool, tell: Tell) -> Json:
     else:
         found = battle_odds(game, of, seed=seed, progress=progress)
     table = odds_table(found, game.program.metric)
+    is_rough = found.samples and of.strip().lower() == "winner"
+    advice = "Simulate can fight more battles, for a surer answer." if is_rough else ""
     return {
         "headings": table.headings,
         "rows": [(row.label, row.cells, row.probability) for row in table.rows],
-        "notes": [each for each in (table.mean, *table.notes) if each],
+        "notes": [each for each in (table.mean, *table.notes, advice) if each],
         "mistakes": as_shown(found.warnings),
     }

@@ -52,9 +52,10 @@ class Match:
 
     @staticmethod
     def begun(work: Work, side: str, bot: str = "", seed: str = "") -> Match:
-        """With no `bot`, the other sides are played as the scenario says."""
+        """By default it is the first side, and the others are played as the scenario says."""
         game = work.game
         sides = game.battle().board.sides
+        side = side or next((each for each in sides if not each.neutral), sides[0]).name
         bots = {each.name: bot for each in sides if bot and each.name != side and not each.neutral}
         return Match(Session(game, evolve(terms_of(game, seed_in(seed), bots), people=(side,))))
 

@@ -35,7 +35,7 @@ def spots_svg(area: Region | Anywhere, spots: list[Point]) -> Markup:
         x, y = canvas.at(*area.movers[0].position)
         radius = min(area.allowances()[0], area.board.width + area.board.depth) * canvas.scale
         drawn += tag("circle", cx=x, cy=y, r=float(radius), class_="reach")
-    return drawn
+    return tag("svg", drawn, width=canvas.width, height=canvas.height)  # which clips the ring
 
 
 def ghost_svg(place: Place) -> Markup:
