@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from skirmishlang.diagnostics import Diagnostic, Fault, Source, Span, error, whole_file
-from skirmishlang.engine.events import Drew, Event, Happening, TurnBegan
+from skirmishlang.engine.events import Acted, Drew, Event, Finished, Happening, TurnBegan
 from skirmishlang.engine.state import State
 from skirmishlang.formats.recording import Recording, Terms
 from skirmishlang.formats.stored_events import event_from, store_event
@@ -23,7 +23,7 @@ FORMAT = "skirmishlang log"
 VERSION = 1
 _SIGNS_OF_DAMAGE = (Damaged, ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
 _MARKS_IN_AN_ITEM = 4  # as in {"point":[1.0,2.0]},
-_CARDS_IN_A_STEP = 50
+_CARDS_IN_A_STEP, _STEPS_IN_A_LIST = 50, 2
 _GET_ANOTHER = "ask for another copy, or make one with `skirmish run --log`"
 
 
@@ -97,7 +97,7 @@ def parse_log(data: bytes, name: str, limits: Limits) -> Recording:
     state, texts = recording.state, recording.terms.sources.texts
     sources = {each: Source(each, text) for each, text in texts.items()}
     causes: dict[tuple[str, int], Span] = {}
-    steps = 0
+    effort = _Effort(body, limits)
     for number, line in enumerate(lines, 2):
         is_last = number == last
         with _reading(name, number):
@@ -114,8 +114,7 @@ def parse_log(data: bytes, name: str, limits: Limits) -> Recording:
             file, at = exactly(str, entry["cause"][0]), exactly(int, entry["cause"][1])
             if (file, at) not in causes:
                 causes[file, at] = Span(sources.get(file) or Source(file, ""), at, 1, at, 1)
-            if (steps := steps + _steps_for(event, state)) > limits.battle_steps:
-                raise limits.exceeded("battle_steps", "this log takes too many steps to replay")
+            effort.spend_on(event, state)
             event.apply(state)
             recording.happenings.append(Happening(event, causes[file, at]))
     message = f"this log stops in turn {state.turn}, before its end mark"
@@ -138,14 +137,26 @@ def _entry(line: bytes, limits: Limits) -> dict[str, Any]:
     return exactly(dict, json.loads(line, parse_int=whole_number))
 
 
-def _steps_for(event: Event, state: State) -> int:
-    """A short line can take long to apply, where it goes through every model or every card."""
-    match event:
-        case TurnBegan():
-            return len(state.board.models)
-        case Drew():
-            return len((event.owner or state).fields[event.slot]) // _CARDS_IN_A_STEP
-    return 0
+class _Effort:
+    """A log that is not too long can still ask for far more work than any battle gave."""
+
+    def __init__(self, body: bytes, limits: Limits) -> None:
+        self.limits, self.steps, self.depth = limits, body.count(b"[") * _STEPS_IN_A_LIST, 0
+
+    def spend_on(self, event: Event, state: State) -> None:
+        match event:
+            case TurnBegan():
+                self.steps += len(state.board.models)
+            case Drew():
+                self.steps += len((event.owner or state).fields[event.slot]) // _CARDS_IN_A_STEP
+            case Acted():
+                self.depth += 1
+            case Finished():
+                self.depth = max(0, self.depth - 1)
+        if self.steps > self.limits.battle_steps:
+            raise self.limits.exceeded("battle_steps", "this log takes too many steps to replay")
+        if self.depth > self.limits.call_depth:
+            raise self.limits.exceeded("call_depth", "this log has too many actions within actions")
 
 
 @contextmanager

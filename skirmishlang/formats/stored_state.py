@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from math import isclose
 from typing import Any
 
 from skirmishlang.board.board import Board
@@ -110,7 +111,10 @@ def opening_from(data: dict[str, Any], limits: Limits) -> State:
     width, depth = point_from(data["size"])
     if not 0.1 <= min(width, depth) <= max(width, depth) <= _WIDEST:
         raise Damaged
-    board = Board(width, depth, _grid_from(data["grid"]), terrain, sides, units, models)
+    grid = _grid_from(data["grid"])
+    if grid and not (isclose(grid.width, width) and isclose(grid.depth, depth)):
+        raise Damaged
+    board = Board(width, depth, grid, terrain, sides, units, models)
     state = State(exactly(str, data["title"]), board, exactly(bool, data["metric"]), kinds=kinds)
     state.field_names = {
         owner: tuple(exactly(str, name) for name in data["field_names"][owner])
@@ -147,8 +151,6 @@ def _grid_from(data: Any) -> Grid | None:
     kind, columns, rows, size = data
     grid = Grid(kind, exactly(int, columns), exactly(int, rows), length_from(size))
     if kind not in ("hexes", "squares") or min(columns, rows, grid.size) <= 0:
-        raise Damaged
-    if max(grid.width, grid.depth) > _WIDEST:
         raise Damaged
     return grid
 

@@ -110,6 +110,11 @@ def test_a_damaged_line_is_named(skirmish, lines, line):
     assert refusal(skirmish, lines) == ("damaged-log", 8)
 
 
+def test_a_grid_must_fill_its_board(skirmish, lines):
+    lines[0] = lines[0].replace('"grid":null', '"grid":["squares",1,1,1e-300]', 1)
+    assert refusal(skirmish, lines) == ("damaged-log", 1)
+
+
 def test_a_newer_log_is_refused(skirmish, lines):
     lines[0] = lines[0].replace('"version":1', '"version":999', 1)
     assert refusal(skirmish, lines) == ("newer-format", 1)
@@ -147,7 +152,13 @@ def test_the_manual_names_every_key_of_the_log():
 
 @pytest.mark.parametrize(
     ("limit", "value"),
-    [("log_bytes", 9000), ("source_bytes", 900), ("models", 5), ("list_items", 50)],
+    [
+        ("log_bytes", 9000),
+        ("source_bytes", 900),
+        ("models", 5),
+        ("list_items", 50),
+        ("battle_steps", 200),
+    ],
 )
 def test_a_log_past_a_limit_is_refused(skirmish, limit, value):
     for command in (["replay"], ["unpack", "out"], ["export", "-o", "out.skirm"]):
@@ -166,7 +177,8 @@ def test_a_log_past_64_megabytes_is_refused_and_a_flag_lets_it_in(skirmish):
 
 def test_short_lines_cannot_ask_for_endless_work(skirmish, lines):
     turns = [f'{{"event":"turn_began","turn":{n},"cause":["a",1]}}\n' for n in range(1, 999)]
-    assert refusal(skirmish, [lines[0], *turns], "--limit", "battle_steps=999")[0] == "limit"
+    assert refusal(skirmish, [lines[0], *turns], "--limit", "battle_steps=9999")[0] == "limit"
+    assert refusal(skirmish, [lines[0], *[lines[first(lines, "acted")]] * 300]) == ("limit", 202)
 
 
 def test_a_number_that_no_rule_could_make_is_refused(skirmish, lines):
