@@ -15,10 +15,17 @@ async function start(watcher) {
   try {
     await client.start();
   } catch {
-    vscode.window.showWarningMessage(
-      `"${command} lsp" did not start. Install skirmishlang with its extra "lsp", ` +
-        'or give the full path of skirmish in the setting "skirmishlang.command".',
-    );
+    explainFailure(command);
+  }
+}
+
+// An error with a button stays on the screen, as the client's own cryptic one does.
+async function explainFailure(command) {
+  const message =
+    `"${command} lsp" did not start. Install skirmishlang with its extra "lsp", ` +
+    'or give the full path of skirmish in the setting "skirmishlang.command".';
+  if (await vscode.window.showErrorMessage(message, "Open the setting")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "skirmishlang.command");
   }
 }
 
