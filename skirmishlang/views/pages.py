@@ -81,6 +81,3 @@ def page(
 def policy_source(text: str) -> str:
     """How a policy names one inline style or script."""
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'" if text else "'none'"
-
-
-_source = policy_source
