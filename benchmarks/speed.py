@@ -54,7 +54,8 @@ def race(game: Game, scale: int, battles: int, rounds: int) -> None:
     total = battles * rounds
     print(
         f"{len(battle.board.models)} models, {total} battles each:"
-        f" {their_time / our_time:.2f} times ({total / our_time:.1f} a second against {total / their_time:.1f});"
+        f" {their_time / our_time:.2f} times"
+        f" ({total / our_time:.1f} a second against {total / their_time:.1f});"
         f" mean turns {our_turns / total:.1f} against {their_turns / total:.1f}"
     )
 

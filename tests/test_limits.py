@@ -58,6 +58,7 @@ ENDLESS = [
     ("turn_steps", "define f(n: Number) = if n < 1 then 1 else f(n-1) + f(n-1)\nstate x = f(90)"),
     ("list_items", each_turn("let x = [1]", "while yes: set x = x + x")),
     ("list_items", each_turn("let x = copies(copies(1, 1000000), 1000000)", "let y = joined(x)")),
+    ("list_items", "state pile = copies(copies(copies(1, 1000), 1000), 1000)"),
     ("call_depth", "after wound: wound(model, 0)\n" + each_turn("wound(One, 0)")),
     ("call_depth", "define f(n: Number) = if n > 0 then f(n + 1) else 0\nstate x = f(1)"),
     ("digits", each_turn("let x = 1/3", "while yes: set x = x * x")),

@@ -44,11 +44,15 @@ def binary(scope: Scope, node: ast.Binary, hint: Type | None) -> code.Expression
     return arithmetic(scope, left, sign, right, span)
 
 
+def _needs_a_hint(node: ast.Node) -> bool:
+    return isinstance(node, ast.Name | ast.ListOf)
+
+
 def _operands(
     scope: Scope, node: ast.Binary, hint: Type | None
 ) -> tuple[code.Expression, code.Expression]:
     """Each is read by the type of the other, starting with one that is not a bare name."""
-    if isinstance(node.left, ast.Name) and not isinstance(node.right, ast.Name) and not hint:
+    if _needs_a_hint(node.left) and not _needs_a_hint(node.right) and not hint:
         right = expressions.value(scope, node.right)
         return expressions.value(scope, node.left, right.type), right
     left = expressions.value(scope, node.left, hint)

@@ -198,6 +198,8 @@ def _compared(test: code.Expression) -> list[code.Expression]:
     """The parts of a test whose values explain why it failed."""
     if isinstance(test, code.Constant | code.Named):
         return []
+    if isinstance(test, code.ListOf) and not any(map(_compared, test.items)):
+        return []
     if isinstance(test, code.Conditional) and test.type == t.TRUTH:
         return [
             each for part in (test.condition, test.then, test.otherwise) for each in _compared(part)

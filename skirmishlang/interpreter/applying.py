@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from skirmishlang.diagnostics import Fault
 from skirmishlang.interpreter.closures import Frame, Run, constant, nothing_there, spend
+from skirmishlang.library.lists import weight
 from skirmishlang.program import code
 
 if TYPE_CHECKING:
@@ -148,14 +149,3 @@ def _weighed(battle: Battle, argument: Run, node: code.Expression) -> Run:
         return items
 
     return weighed
-
-
-def weight(items: tuple[Any, ...], enough: int) -> int:
-    """How many items a list holds, with those of the lists in it."""
-    total = len(items)
-    if items and type(items[0]) is tuple:
-        for inner in items:
-            if total > enough:
-                break
-            total += weight(inner, enough - total)
-    return total

@@ -38,9 +38,9 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
     def offer(frame: Frame) -> bool:
         if not actions:
             actions.extend(map(battle.compiler.action, node.actions))
-        taken = False
+        taken, changes = False, battle.changes
         for side, actors, standing in _by_side(node, actors_of(frame)) if actions else ():
-            if taken:
+            if battle.changes != changes:
                 actors = [actor for actor in actors if not is_gone(actor)]
                 standing = set(filter(_is_on_board, actors))
             player = battle.players[side.index]

@@ -9,7 +9,7 @@ from skirmishlang.diagnostics import error
 from skirmishlang.engine.events import Changed, Drew
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import side_of
-from skirmishlang.interpreter.applying import application, weight
+from skirmishlang.interpreter.applying import application
 from skirmishlang.interpreter.closures import (
     AlreadyReported,
     Frame,
@@ -21,6 +21,7 @@ from skirmishlang.interpreter.closures import (
 )
 from skirmishlang.interpreter.simplifying import can_be_none
 from skirmishlang.library.arithmetic import ranked
+from skirmishlang.library.lists import weight
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 

@@ -132,6 +132,8 @@ class Script:
             advice = f"{name} was out of the battle by then"
         elif order.action is None:
             advice = f"{name} was not asked anything more"
+        elif reason := self._why_not_now(listed, order.action):
+            advice = f"the rules did not offer {order.action.name} to {name}, and by then {reason}"
         else:
             advice = (
                 f"the rules did not offer {order.action.name} to {name} after its earlier orders. "
@@ -140,6 +142,24 @@ class Script:
         return error(
             "unused-order", f"this order was still unused when {ending} ended", order.span, advice
         )
+
+    def _why_not_now(self, listed: Listed, routine: code.Routine) -> str | None:
+        """A rule may not offer an action at all to those who fail its requirements."""
+        battle, actor, side = self.battle, listed.actor, side_of(listed.actor)
+        action = battle.compiler.action(routine)
+        is_by_model = isinstance(actor, Unit) and action.parameters[0].type == t.MODEL
+        actors = actor.models if is_by_model else (actor,)
+        if not (side and actors):
+            return None
+        telling, battle.telling = battle.telling, False
+        try:
+            offer = Offer(battle, side, [action], actors, False, listed.order.span)
+            found, _ = attempt_order(offer, action, actors, self._arguments(listed.order))
+            return found.reason if isinstance(found, Refusal) else None
+        except (SkirmishError, Fault):
+            return None  # the rules never meant it to be tried at such a moment
+        finally:
+            battle.telling = telling
 
     def is_spoken_for(self, actor: Any) -> bool:
         """A bot leaves alone whoever still has orders to carry out."""

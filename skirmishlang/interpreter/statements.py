@@ -10,7 +10,6 @@ from skirmishlang.diagnostics import Fault, error
 from skirmishlang.engine.events import Changed, Said
 from skirmishlang.engine.showing import show
 from skirmishlang.geometry.shapes import EPSILON
-from skirmishlang.interpreter.applying import weight
 from skirmishlang.interpreter.closures import (
     CANCELLED,
     STOPPED,
@@ -22,6 +21,7 @@ from skirmishlang.interpreter.closures import (
     tuned,
 )
 from skirmishlang.interpreter.expressions import holder, present
+from skirmishlang.library.lists import weight
 from skirmishlang.library.registry import whole
 from skirmishlang.names import listed
 from skirmishlang.program import code

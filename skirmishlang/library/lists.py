@@ -16,6 +16,17 @@ from skirmishlang.values import Number
 Items = tuple[Any, ...]
 
 
+def weight(items: tuple[Any, ...], enough: int) -> int:
+    """How many items a list holds, with those of the lists in it."""
+    total = len(items)
+    if items and type(items[0]) is tuple:
+        for inner in items:
+            if total > enough:
+                break
+            total += weight(inner, enough - total)
+    return total
+
+
 def _make_room(referee: Referee, length: int) -> None:
     if length > referee.limits.list_items:
         raise referee.limits.exceeded("list_items", f"this list would have {length:,} items")
@@ -107,7 +118,7 @@ def _joined(referee: Referee, lists: tuple[Items, ...]) -> Items:
 def _copies(referee: Referee, item: Any, how_many: Number) -> Items:
     """A list that holds one thing many times."""
     count = whole(how_many, "the number of copies")
-    _make_room(referee, count)
+    _make_room(referee, count * weight((item,), referee.limits.list_items))
     return (item,) * count
 
 

@@ -253,4 +253,5 @@ class _Slip:
             operators = {*"+-*/=<>.[(", "!=", "<=", ">=", "is", "has", "and", "or"}
             units = {"in", "inch", "inches", "cm", "mm", "ft", "foot", "feet"}
             wanted = [word for word in wanted if word not in operators | units]
+            things = things if things or wanted else ["a sign, such as + or >"]
         return listed([*(f"`{word}`" for word in wanted), *things], "or", most=20)

@@ -15,7 +15,8 @@ from skirmishlang.views.terminal import plain, side_style
 
 Glyph = tuple[str, str]  # a character and its style
 _ALPHABETS = (ascii_uppercase, ascii_lowercase, "123456789", "αβγδεζηθλμξπσφψω", "БГДЖИЛПФЦШЭЮЯ")
-_MARKER = "*"
+_MARKER = "*"  # of no side's
+_SIDES_MARKERS = "+@&$!"
 _WIDEST, _TALLEST = 72, 24
 _MARGIN = 5  # for the scale down the left
 _MOST_IN_KEY = 40
@@ -24,9 +25,14 @@ _MOST_TERRAIN = 300
 _NUDGES = ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (2, 0), (-2, 0), (1, 1), (-1, -1))
 
 
-def draw_map(state: State, width: int, conceals: Callable[[Model], bool] | None = None) -> Text:
+def draw_map(
+    state: State,
+    width: int,
+    conceals: Callable[[Model], bool] | None = None,
+    most_rows: int = _TALLEST,
+) -> Text:
     """A model that is concealed shows as a question mark."""
-    canvas = _Canvas(state, width)
+    canvas = _Canvas(state, width, min(most_rows, _TALLEST))
     for piece in state.board.terrain[:_MOST_TERRAIN]:
         canvas.paint(piece, _ground(state, piece))
     letters = _letters(state)
@@ -38,12 +44,12 @@ def draw_map(state: State, width: int, conceals: Callable[[Model], bool] | None 
 
 
 class _Canvas:
-    def __init__(self, state: State, width: int) -> None:
+    def __init__(self, state: State, width: int, most_rows: int) -> None:
         board = self.board = state.board
         self.state, self.grid = state, board.grid
         room = max(16, min(_WIDEST, width - _MARGIN - 2))
         # A character is about twice as tall as it is wide.
-        scale = min(room / board.width, 2 * _TALLEST / board.depth)
+        scale = min(room / board.width, 2 * most_rows / board.depth)
         self.across, self.up = (
             max(1, round(board.width * scale)),
             max(1, round(board.depth * scale / 2)),
@@ -139,11 +145,13 @@ def _letters(state: State) -> dict[Unit, str]:
     for side in state.board.sides:
         free: list[str] = []
         for unit in side.roster:
-            if not all(model.is_marker for model in unit.roster):
-                free = free or list(_ALPHABETS[side.index % len(_ALPHABETS)])
-                own = (c for c in unit.name[:1].lower() + unit.name[:1].upper() if c in free)
-                letters[unit] = next(own, None) or free[-1]
-                free.remove(letters[unit])
+            if all(model.is_marker for model in unit.roster):
+                letters[unit] = _SIDES_MARKERS[side.index % len(_SIDES_MARKERS)]
+                continue
+            free = free or list(_ALPHABETS[side.index % len(_ALPHABETS)])
+            own = (c for letter in unit.name for c in (letter.lower(), letter.upper()) if c in free)
+            letters[unit] = next(own, None) or free[0]
+            free.remove(letters[unit])
     return letters
 
 

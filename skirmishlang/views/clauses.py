@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -9,11 +10,18 @@ from skirmishlang.board.pieces import Model, Status
 from skirmishlang.engine import events
 from skirmishlang.engine.showing import show
 from skirmishlang.engine.state import State, owner_word
-from skirmishlang.names import counted
-from skirmishlang.views.sentences import Clause
+from skirmishlang.names import counted, listed
+from skirmishlang.views.sentences import Clause, sounds_plural
 
 NO_WOUNDS_LEFT = "is wounded (0 left)"
 _MOST_FACES = 40
+_VERB_ENDINGS = (
+    ("^is$", "are"),
+    ("^has$", "have"),
+    ("(?<=..)ies$", "y"),
+    ("(ss|sh|ch|x|o)es$", r"\1"),
+    ("(?<!s)s$", ""),
+)
 _LIFTINGS = {
     Status.REMOVED: ("falls", "fall"),
     Status.RESERVE: ("goes into reserve", "go into reserve"),
@@ -37,7 +45,21 @@ def verdict(state: State) -> str:
 def action(event: events.Acted, state: State) -> str:
     """What its `told` line says, or else the order that would give it."""
     actor, *rest = (show(each, state) for each in event.arguments)
-    return event.told or f"{actor}: {spaced(event.action)} {', '.join(rest)}".rstrip()
+    if not event.told:
+        return f"{actor}: {spaced(event.action)} {', '.join(rest)}".rstrip()
+    deed = event.told.removeprefix(f"{actor} ")
+    if deed == event.told or not sounds_plural(event.arguments[0]):
+        return event.told
+    verb, space, tail = deed.partition(" ")
+    return f"{actor} {_for_several(verb)}{space}{tail}"
+
+
+def _for_several(verb: str) -> str:
+    """`Rifles shoot`, where the rules say `{unit} shoots`."""
+    for ending, plural in _VERB_ENDINGS:
+        if re.search(ending, verb):
+            return re.sub(ending, plural, verb)
+    return verb
 
 
 def roll(event: events.Rolled, state: State) -> str:
@@ -50,7 +72,7 @@ def roll(event: events.Rolled, state: State) -> str:
     elif any(type(each) is float for each in event.results):
         faces = " ".join(show(each, state) for each in event.results[:_MOST_FACES])
     if event.needs is None:
-        return f"rolls {faces} on {event.die}"
+        return f"rolls {faces}" if event.die in ("d6", 'd6"') else f"rolls {faces} on {event.die}"
     die = "" if event.die == "d6" else f" on {event.die}"
     words = f"needs {show(event.needs)}+{die}, rolls {faces}"
     if len(event.results) == 1:
@@ -64,9 +86,14 @@ def successes(event: events.Rolled) -> int:
 
 
 def roll_off(event: events.RolledOff, state: State) -> str:
-    rolls = zip(event.rollers[:_MOST_FACES], event.faces, strict=False)
-    shown = ", ".join(f"{show(roller, state)} {show(face)}" for roller, face in rolls)
-    return f"roll-off {shown}, won by {show(event.ranking[0], state)}"
+    shown, this_round = "", []
+    for roller, face in zip(event.rollers[:_MOST_FACES], event.faces, strict=False):
+        is_again = roller in this_round
+        this_round = [roller] if is_again else [*this_round, roller]
+        shown += f"{'; then' if is_again else ','} {show(roller, state)} {show(face)}"
+    first, *rest = (show(each, state) for each in event.ranking[:_MOST_FACES])
+    others = f" from {listed(rest)}" if rest[1:] else ""
+    return f"roll-off{shown[1:]}, won by {first}{others}"
 
 
 def modifier(event: events.Modified, state: State) -> str:

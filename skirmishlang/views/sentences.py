@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from attrs import define, field
 
-from skirmishlang.board.pieces import Model, Side
+from skirmishlang.board.pieces import Model, Side, Unit
 from skirmishlang.diagnostics import Span
 from skirmishlang.names import listed
 
 Role = Literal["lead", "reason", "dice", "note", "journey", "result"]
+_MOST_NAMED = 5  # more models than this are counted by their units
 
 
 @define
@@ -34,9 +35,22 @@ class Clause:
     @property
     def text(self) -> str:
         subjects, objects = _names(self.subjects), _names(self.objects)
-        words = self.plural if len(subjects) > 1 else self.words
+        are_many = len(subjects) > 1 or any(map(self._is_plural, subjects))
+        words = self.plural if are_many else self.words
         after = " ".join(objects) if self.role == "dice" else listed(objects)
         return " ".join(filter(None, (listed(subjects), words, after)))
+
+    def _is_plural(self, name: str) -> bool:
+        """Of the one name that stands for all the subjects."""
+        first = self.subjects[0]
+        unit = first.unit if isinstance(first, Model) else first
+        return sounds_plural(unit) if name == unit.name else len(set(self.subjects)) > 1
+
+
+def sounds_plural(piece: Any) -> bool:
+    """`Rifles` does, if it has several models. `Mob` and `Marcus` do not."""
+    is_many = isinstance(piece, Unit) and len(piece.roster) > 1
+    return is_many and piece.name.endswith("s") and not piece.name.endswith(("ss", "us"))
 
 
 def _names(things: list[Any]) -> list[str]:
@@ -51,7 +65,18 @@ def _names(things: list[Any]) -> list[str]:
         name = unit.name if unit and is_whole else getattr(thing, "name", thing)
         if not (is_whole and name in names):
             names.append(name)
-    return names
+    return _by_the_unit(things, names) if len(names) > _MOST_NAMED else names
+
+
+def _by_the_unit(things: list[Any], names: list[str]) -> list[str]:
+    if not all(isinstance(thing, Model) for thing in things):
+        return names
+    units: dict[Unit, list[Model]] = {}
+    for model in things:
+        units.setdefault(model.unit, []).append(model)
+    return [
+        f"{len(some)} of {unit.name}" if some[1:] else some[0].name for unit, some in units.items()
+    ]
 
 
 @define

@@ -161,7 +161,7 @@ class Narrator:
             who = first.unit if len(journey.lengths) > 1 else first
             journey.role, words = "result", f"{who.name} moves {words}"
         elif line.clauses[:1] not in ([], [journey]) or any(self._credits):
-            words = f"goes {words}"
+            words = f"goes {words}" if any(journey.lengths.values()) else "stays put"
         journey.words = words
         if goes_on:
             line.clauses.pop()

@@ -55,21 +55,25 @@ def _print_turn(console: Console, lines: list[Line], detail: Detail) -> None:
 def print_lines(console: Console, lines: Iterable[Line], full: bool = False) -> None:
     """Unless the telling is full, a side's plain moves share one paragraph."""
     paragraphs: list[tuple[Line, Text]] = []
+    whose_go = None
     for line in lines:
         text = _styled(line, full)
-        last = paragraphs[-1][0] if paragraphs else None
-        alike = last and (last.side, last.action, last.depth) == (
-            line.side,
-            line.action,
-            line.depth,
-        )
-        if last and alike and line.action and last.only_moves and line.only_moves and not full:
+        if line.side and line.side is not whose_go and not line.depth:
+            whose_go = line.side
+            if line.actor is not whose_go:  # colour alone would not show it
+                text = Text.assemble(plain(f"{whose_go.name}: ", "bold"), text)
+        if paragraphs and not full and _are_alike_moves(paragraphs[-1][0], line):
             paragraphs[-1][1].append("; ").append_text(text)
         else:
             paragraphs.append((line, text))
     for line, text in paragraphs:
         indent = 0 if line.kind in ("turn", "end") else 2 * (line.depth + 1)
         print_hanging(console, text, indent + 2 * (full and line.kind == "deed"))
+
+
+def _are_alike_moves(last: Line, line: Line) -> bool:
+    alike = (last.side, last.action, last.depth) == (line.side, line.action, line.depth)
+    return alike and bool(line.action) and last.only_moves and line.only_moves
 
 
 def _styled(line: Line, full: bool) -> Text:

@@ -1,3 +1,5 @@
+import pytest
+
 from skirmishlang.views.board_map import draw_map
 from skirmishlang.views.story import story_of
 from tests.cases import fought, game_of
@@ -30,6 +32,46 @@ def test_a_whole_unit_goes_by_its_name():
         "state model.pinned = no\nat start of turn:\n  for each m in Mob:\n    set m.pinned = yes"
     )
     assert told(rules) == ["Start of turn: Mob is pinned"]
+
+
+def test_many_models_are_counted_by_their_units():
+    rules = "side Green:\n  Herd: 9 Figure at (1, 4)\nat start of turn:\n"
+    rules += "  for each m in first(Herd.models, 6) + Ann: remove(m)"
+    assert told(rules) == ["Start of turn: 6 of Herd and Ann fall"]
+
+
+@pytest.mark.parametrize(
+    ("one", "several"),
+    [
+        ("shoots", "shoot"),
+        ("rallies", "rally"),
+        ("lies low", "lie low"),
+        ("goes in", "go in"),
+        ("dashes", "dash"),
+        ("fires", "fire"),
+        ("is ready", "are ready"),
+        ("will go", "will go"),
+    ],
+)
+def test_a_verb_agrees_with_a_plural_name(one, several):
+    rules = "side Green:\n  Rifles: 2 Figure at (1, 4)\n"
+    rules += f'action act(unit: Unit):\n  told "{{unit}} {one}"\n  wound(unit.models[1], 0)\n'
+    rules += "at start of turn:\n  act(Rifles)\n  act(Mob)\n  for each m in Rifles: wound(m, 1)"
+    assert told(rules) == [
+        f"Rifles {several}",
+        f"Mob {one}",
+        "Start of turn: Rifles are wounded (1 left)",
+    ]
+
+
+def test_a_tied_roll_off_is_told_round_by_round():
+    rules = "side Green:\n  Cy: Figure at (1, 4)\nstate order = sides\n"
+    rules += "at start of turn: set order = roll_off(sides, d6)\n"
+    rules += "orders:\n  turn 1:\n    start_of_turn rolling 6, 6, 1, 2, 3"
+    (line,) = told(rules)
+    assert line.endswith(
+        "Red 6, Blue 6, Green 1; then Red 2, Blue 3, won by Blue from Red and Green"
+    )
 
 
 def test_quiet_state_shows_only_in_the_full_story():
