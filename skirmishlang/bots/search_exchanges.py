@@ -57,7 +57,7 @@ class Appraiser:
         self.imagination, self.battle = imagination, imagination.battle
         self.rules = repertoire_of(self.battle.program)
         self.tries = 0  # of attacks
-        self._chance, self._player = Branching(self.battle.spend), _Hasty()
+        self._chance, self._player = Branching(self._spend), _Hasty()
         self._bonus = [0.0] * len(self.battle.board.models)
         self._sized_up: object = None
 
@@ -68,7 +68,7 @@ class Appraiser:
     def size_up(self) -> None:
         """Work out what each model is worth, from how it began as far as that can be seen."""
         imagination, models = self.imagination, self.battle.board.models
-        self._chance = Branching(self.battle.spend)
+        self._chance = Branching(self._spend)
         opening = imagination.as_seen(imagination.opening) if self.battle.hides else None
         seen = (opening.picture, [model.profile for model in models]) if opening else ()
         if seen == self._sized_up or not self.rules.attacks:
@@ -127,8 +127,9 @@ class Appraiser:
         values = [self.value(attack, act) for act in islice(self._acts(attack, piece, foes), most)]
         if not values:
             return None
-        all_attack = isinstance(piece, Unit) and attack.routine.parameters[0].type == t.MODEL
-        return max(values) * (len(piece.models) if all_attack else 1)  # type: ignore[union-attr]
+        if isinstance(piece, Unit) and attack.routine.parameters[0].type == t.MODEL:
+            return max(values) * len(piece.models)
+        return max(values)
 
     def _acts(self, attack: Attack, piece: Piece, foes: Sequence[Piece]) -> Iterator[Act]:
         battle, routine = self.battle, attack.routine
@@ -191,6 +192,13 @@ class Appraiser:
                 total, known = total + (after - before) * chance, known + chance
         self._go_back(picture)
         return total / known if known else 0.0
+
+    def _spend(self, steps: int) -> None:
+        """Work that is refused is not done, and so is not counted."""
+        board = self.battle.board
+        if board.work + steps > self.battle.allowance:
+            raise TooMuchWork
+        board.work += steps
 
     def _make_ready(self) -> None:
         battle = self.battle

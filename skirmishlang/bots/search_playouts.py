@@ -21,7 +21,7 @@ from skirmishlang.interpreter.questions import Act, Choice, Offer, Toward
 
 # How far it looks is counted in questions and phases.
 _WORK_FOR_A_MOVER = 3
-_STEPS_FOR_A_QUESTION = 20
+_STEPS_FOR_A_QUESTION = 80
 _FEWEST_ROUNDS = 6  # in a round, each answer is played on from once, all with the same dice
 _MOST_ROUNDS = 48
 _DULL_ROUNDS = 4  # if this many tell no answer from another, none will

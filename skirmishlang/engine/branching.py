@@ -56,11 +56,13 @@ class Branching(Chance):
     def every_way(self) -> Iterator[None]:
         """Run the same rules from the same start each time round. They may raise LetGo."""
         self._waiting = []
-        yield self._set_out(None)
+        self._set_out(None)
+        yield
         while self._waiting:
             _, _, earlier, pick, before, asked = heappop(self._waiting)
             self._note(earlier, pick + 1, before, asked)
-            yield self._set_out((earlier, pick))
+            self._set_out((earlier, pick))
+            yield
 
     def _set_out(self, line: _Picks) -> None:
         self._line, self._to_give, self._asked = line, [], 0

@@ -38,7 +38,7 @@ class OutOfTime(Exception):
 
 
 class _NoDice(Chance):
-    def dice(self, *wanted: Any) -> NoReturn:  # type: ignore[override]
+    def dice(self, *wanted: Any) -> NoReturn:
         raise NeedsDice
 
     card = dice  # type: ignore[assignment]
@@ -122,7 +122,7 @@ class Imagination:
         battle.standard, battle.chance = self.standard, chance
 
     def stand_idle(self) -> None:
-        """Let the rules run on with nobody acting. They raise NeedsDice when they come to a roll."""
+        """Let the rules run on with nobody acting. They raise NeedsDice at the first roll."""
         battle = self.battle
         self.seat(None, _NoDice())
         battle.standard, battle.allowance = self._idle, battle.board.work + _STEPS_TO_SETTLE

@@ -28,7 +28,7 @@ def _stands_on_board(piece: Any) -> bool:
 
 
 def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
-    """The markers and areas that the rules of victory speak of, apart from the side's own pieces."""
+    """The markers and areas that the rules of victory speak of, but not the side's own pieces."""
     rules, board = repertoire_of(battle.program), battle.board
     if not rules.is_about_ground:
         return ()

@@ -210,7 +210,7 @@ def test_a_freak_run_of_dice_that_would_pass_a_limit_is_no_error():
 
 
 def test_the_size_of_the_state_counts_as_work():
-    small, vast = "[1]", "copies(copies(copies(1, 1000), 1000), 1000)"
+    small, vast = "[1]", "copies(1, 500000)"
     methods = [
         battle_odds(brawl(more=f"state pile = {pile}"), samples=1).method for pile in (small, vast)
     ]
@@ -223,3 +223,10 @@ def test_the_dearer_a_battle_the_fewer_the_samples():
 
     assert samples(COIN) > 20
     assert samples(f"repeat 20000 times: let idle = roll d6\n    {COIN}") == 1
+
+
+def test_what_the_search_bot_thinks_counts_toward_the_samples():
+    def samples(bot):
+        return battle_odds(brawl(), bots={"Red": bot}, effort=0.02).samples
+
+    assert samples("search") < samples("random") / 2

@@ -152,7 +152,7 @@ def test_huge_dice_are_sampled(text):
 
 def test_a_value_too_vast_to_write_out_is_an_error():
     with pytest.raises(SkirmishError, match="list_items"):
-        expression_odds(GAME, "copies(copies(copies(roll d6, 1000), 1000), 1000)")
+        expression_odds(GAME, f'copies("{"long " * 999}", 9000)')
 
 
 def test_a_hundred_percentile_dice_are_exact():

@@ -176,11 +176,10 @@ OFFER = "offer punch, trap to each of Red.models"
     ("pile", "trap"),
     [
         ("[1]", 'while roll d2 > 0: say "again"'),
-        ("[1]", "let big = roll 900d900"),
         ("[1]", "require no a in numbers(1, 300) where any b in numbers(1, 9000) where a < 0"),
-        ("copies(copies(copies(1, 1000), 1000), 1000)", "let small = 1"),
+        ("copies(1, 400000)", "let small = 1"),
     ],
-    ids=["an endless action", "vast dice", "a dear requirement", "a vast state"],
+    ids=["an endless action", "a dear requirement", "a vast state"],
 )
 def test_what_is_too_much_to_think_about_is_left_to_standard_tactics(pile, trap):
     text = SPENDTHRIFT.format(pile=pile, fighting=OFFER, trap=trap)
@@ -190,6 +189,14 @@ def test_what_is_too_much_to_think_about_is_left_to_standard_tactics(pile, trap)
     assert battle.state.field_of(battle.board.models[1], "wounds") == 1000 - 150
     (remark,) = battle.remarks
     assert "--limit battle_steps=600000" in remark.help
+
+
+def test_dice_that_are_too_many_to_work_out_cost_it_little():
+    text = SPENDTHRIFT.format(pile="[1]", fighting=OFFER, trap="let big = roll 900d900")
+    battle = game_of(text).battle(RED, max_turns=5)
+    battle.begin(1)
+    battle.play()
+    assert 0 < battle.players[0].thought < 100_000
 
 
 def test_a_turn_that_never_ends_is_still_an_error():

@@ -37,6 +37,7 @@ def test_json(skirmish):
         ("roll d2 / 2", [0.5, 1]),
         ("rolls(1, d2)", ["[1]", "[2]"]),
         ("1 + 1", [2]),
+        ("roll d2", [1, 2]),
     ],
 )
 def test_kinds_of_value(skirmish, text, values):
