@@ -43,8 +43,6 @@ _RULES = ("action", "phase", "rule", "setting", "table", "value", "victory")
 
 def next_words(session: Session, viewer: Side | None, step: Any, start: str) -> Iterator[str]:
     """`start` is the line up to the word that is being typed."""
-    with suppress(Refused):
-        start = tightened(session, start)
     command, _, rest = start.strip().partition(" ")
     command, question = command.lower(), session.question
     found: list[str] = [] if start.strip() else list(COMMANDS)
@@ -58,7 +56,8 @@ def next_words(session: Session, viewer: Side | None, step: Any, start: str) -> 
         found.append("phase")
     elif isinstance(question, Offer):
         with suppress(Refused), session.looking():
-            found += _in_an_order(session, question, step, rest if command == "odds" else start)
+            order = tightened(session, rest if command == "odds" else start)
+            found += _in_an_order(session, question, step, order)
     elif isinstance(question, Choice):
         found += _answers(session, question.options)
     return iter(found)

@@ -28,7 +28,8 @@ def tightened(session: Session, line: str, mover: Any = None) -> str:
     """
     tokens = _with_points(_with_names(session, line))
     verbs = {"pass", "choose", *(key_of(a.name) for a in session.game.program.all_of("action"))}
-    if tokens[1:] and tokens[0].kind == "PIECE" and key_of(tokens[1].text) in verbs:
+    is_verb = [key_of(each.text) in verbs for each in tokens[:2]]
+    if is_verb == [False, True] and tokens[0].kind in ("PIECE", "WORD"):
         tokens.insert(1, tokens[0]._replace(kind="SIGN", text=":"))
     words = [each.text for each in tokens]
     for at, token in enumerate(tokens[:-1]):

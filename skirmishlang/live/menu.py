@@ -86,7 +86,8 @@ class _Maker:
         whole = list(islice(self._spelt_out(offer, drafts), _SHORT_LIST + 1))
         drafts = whole if len(whole) <= _SHORT_LIST else [_narrowed(offer, d) for d in drafts]
         actors = Counter(each.arguments[0] for each in drafts)
-        if len({each.action for each in drafts}) == 1 and not any(d.arguments[1:] for d in drafts):
+        is_one_deed = len({(each.action, each.arguments[1:]) for each in drafts}) == 1
+        if is_one_deed and drafts[1:] and not drafts[0].arguments[1:]:
             return [self._actor(each.arguments[0], each) for each in drafts]
         if len(drafts) <= _SHORT_LIST or len(actors) == 1:
             return [self._entry(each) for each in drafts]
@@ -101,7 +102,8 @@ class _Maker:
 
     def _entry(self, draft: Draft) -> Entry:
         actor, *rest = draft.arguments
-        return Entry(self._order(draft), self._note(rest[-1], actor) if rest else "", draft)
+        note = self._note(rest[-1], actor) if rest and stands(actor) else ""
+        return Entry(self._order(draft), note, draft)
 
     def _spelt_out(self, offer: Offer, drafts: Sequence[Draft]) -> Iterator[Draft]:
         """Each order as far as it goes without a place."""

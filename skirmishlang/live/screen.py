@@ -23,6 +23,8 @@ from skirmishlang.views.terminal import plain, side_style
 _GUTTER = 3
 _WIDEST_WORDS = 40  # beyond this, the notes are not lined up
 _MOST_ENTRIES = 240
+_ROWS_BESIDE = 14  # the map's frame and key, and a question, which should share the screen with it
+_LEAST_ROWS = 12
 
 
 def say(console: Console, words: str, style: str = "", indent: int = 0) -> None:
@@ -36,7 +38,8 @@ def print_map(console: Console, view: State) -> None:
     units = {model.unit: model.unit.models for model in hidden}
     for unit, models in units.items():
         unit.models = tuple(each for each in models if each.profile is not UNKNOWN)
-    console.print(Text("\n") + draw_map(view, console.width, _is_unknown), soft_wrap=True)
+    rows = max(_LEAST_ROWS, console.height - _ROWS_BESIDE) if console.is_terminal else 1_000
+    console.print(Text("\n") + draw_map(view, console.width, _is_unknown, rows), soft_wrap=True)
     for unit, models in units.items():
         unit.models = models
     if hidden:

@@ -96,6 +96,7 @@ def test_a_rule_is_told_in_words_with_what_house_rules_add():
         ("Grim: move to (10, 20)", "Grim is not yours to order"),
         ("Blue: pass", "Blue is not yours to order"),
         ("Hwak: move to (10, 5)", "Did you mean Hawk?"),
+        ("Hwak move to 10 5", "Did you mean Hawk?"),
         ("Hawk: move to (10, 5) rolling 6", "no use for 6"),
         ("Hawk: move to (10, 5), Grim", "no use for Grim"),
         ('Hawk: move 2" toward Hawk', "no direction"),
@@ -138,6 +139,22 @@ def test_nought_does_not_pass_in_the_middle_of_an_order():
 def test_the_last_model_to_move_is_asked_at_once_where_to():
     assert 'Hawk: move where? Up to 6"' in typed("2 16 5", "2 18 5").last
     assert 'Hawk moves 2"' in typed("2 16 5", "2 18 5", "10, 6").last
+
+
+def test_a_place_that_turns_out_to_be_too_far_is_asked_for_again():
+    def moved(order):
+        lines = ["6 1", "auto phase", "6 1", "0", order, "2"]
+        return sit(seated(load("crossroads"), "Green", own_dice=True), lines).last
+
+    assert 'goes 1.5"' in moved('Able move 1.5" north')
+    reply = moved('Able move 3" north')
+    assert 'only 2"' in reply and "Able: where?" in reply
+
+
+def test_a_model_that_the_umpire_lifts_is_not_offered_to_the_other_side():
+    lines = ['correct "Eastern Horse" removed', "0"]
+    shown = sit(seated(load("cropley_heath")), lines).last.partition("Parliament may")[2]
+    assert "Lobsters" in shown and "Eastern Horse" not in shown
 
 
 def test_odds_come_before_the_order_and_leave_the_dice_alone():

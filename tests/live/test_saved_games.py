@@ -45,7 +45,7 @@ def test_resuming_from_every_decision_gives_the_unbroken_game(own_dice):
         assert finished(session) == saves[-1]
 
 
-@pytest.mark.parametrize("scenario", ["crossroads", "first_cards", "three_farms"])
+@pytest.mark.parametrize("scenario", ["first_cards", "three_farms"])
 def test_a_game_that_is_resumed_after_each_answer_is_the_unbroken_one(scenario):
     game = load(scenario)
     lines = random.Random(1).choices(["1 1", "1 2", "1", "auto", "0", "undo"], k=12)

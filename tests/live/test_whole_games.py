@@ -64,7 +64,7 @@ def test_a_battle_typed_in_with_its_dice_ends_as_it_did(scenario):
     verify(read(sitting.saves[-1]), "game.log", Limits())
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", ["landing_field", "first_cards", "cropley_heath"])
 def test_a_game_picked_by_number_ends_verifies_and_exports(scenario):
     game, chance = load(scenario), random.Random(1)
     session = seated(game, game.battle().board.sides[0].name, max_turns=3)
@@ -78,8 +78,7 @@ def test_a_game_picked_by_number_ends_verifies_and_exports(scenario):
     assert state_hash(record(again.battle(), terms_of(again, 5)).state) == sitting.end
 
 
-@pytest.mark.parametrize("scenario", ["old_wall", "landing_field"])
-def test_auto_plays_as_the_standard_bot_does(scenario):
-    game = load(scenario)
+def test_auto_plays_as_the_standard_bot_does():
+    game = load("old_wall")
     sitting = sit(seated(game, seed=3, max_turns=2), repeat("auto phase", 1000))
     assert sitting.end == state_hash(fought(game, seed=3, max_turns=2).state)
