@@ -1,9 +1,11 @@
 """The scenarios with goals of their own, and those of the three small games."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+import skirmishlang
 from skirmishlang.loading import load
 from skirmishlang.running import record, terms_of
 from skirmishlang.shipped_files import shipped
@@ -14,13 +16,13 @@ from tests.cases import fought, judge
 DEEDS = {
     "hold_the_hill": ["Beacon Hill is held by Green", "Beacon Hill is held by Tan"],
     "break_out": ["gets away"],
-    "relief_column": ["Column arrives", "Scouts arrives", "Post is held by"],
+    "relief_column": ["Column arrives", "Scouts arrive at", "Post is held by"],
     "the_rescue": ["searches", "now carries Heiress", "gets away"],
     "the_labyrinth": ["Minotaur wanders", "Minotaur runs at", "gores", "Hoard is held by"],
     "pick_up_game": ["victory points"],
     "three_farms": ["lies in wait", "rallies", "assaults", "Home Farm is held by"],
     "cropley_heath": ["charges", "fires at", "flank attack", "to brace"],
-    "river_crossing": ["supports", "falls back", "Guard Tanks arrives"],
+    "river_crossing": ["supports", "falls back", "takes up position at", "Armoured Guard arrives"],
 }
 
 
@@ -60,6 +62,13 @@ def test_it_is_played_to_the_end_and_replays(name, bot):
 @pytest.mark.parametrize("name", ["heads_down", "sealed_orders", "front_line"])
 def test_a_small_game_is_under_150_lines(name):
     assert len(shipped("stdlib")[name].read_text("utf-8").splitlines()) < 150
+
+
+def test_no_python_names_a_small_game():
+    files = list(Path(skirmishlang.__file__).parent.rglob("*.py"))
+    names = re.compile("heads.down|sealed.order|front.line", re.IGNORECASE)
+    assert files
+    assert [file.name for file in files if names.search(file.read_text("utf-8"))] == []
 
 
 def judge_with_orders(name, orders):
@@ -115,6 +124,72 @@ orders:
         the_minotaur rolling 4, 3
         expect steps(Minotaur, Theseus) = 1
         expect Theseus.wounds = 2
+""",
+    )
+
+
+def test_the_minotaur_does_not_hunt_what_a_wall_hides():
+    judge_with_orders(
+        "the_labyrinth",
+        """
+set speed = 30"
+orders:
+    turn 1:
+        Theseus: move to (9, 2)
+        the_minotaur rolling 3
+        expect Minotaur.position = (9, 4)
+    turn 2:
+        the_minotaur rolling 1
+        expect Minotaur.position = (9, 8)
+""",
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "ending"),
+    [
+        (
+            """
+set speed = 40"
+orders:
+    turn 1:
+        Robin: move to (21, 29.5)
+        John: move to (32, 29.5)
+        "West Band"[1]: move to (3, 29.5)
+""",
+            "Outlaws.escaped = 3 and winner = Outlaws and turn = 1",
+        ),
+        (
+            """
+at start of turn:
+    for each model in Outlaws.models - Robin - John: remove(model)
+""",
+            "Outlaws.size = 2 and winner = Watch and turn = 1",
+        ),
+        (
+            """
+orders:
+    every turn:
+        Robin: move to (18, 3)
+""",
+            "Outlaws.size = 7 and winner = Watch and turn = 8",
+        ),
+    ],
+    ids=["three escape", "too few are left", "time runs out"],
+)
+def test_the_break_out_has_three_endings(lines, ending):
+    judge_with_orders("break_out", f"{lines}expect {ending}\n")
+
+
+def test_a_kill_in_the_pick_up_game_scores_its_points_and_its_gear():
+    judge_with_orders(
+        "pick_up_game",
+        """
+at start of turn: remove(Pistoliers[1])
+orders:
+    turn 1:
+        expect Many.victory_points = 12 + 7 + 3
+        expect Few.victory_points = 0
 """,
     )
 
