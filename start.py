@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     install(EXTRAS.get(first, ""))
     if first == "tests":
-        pytest = [str(PYTHON), "-m", "pytest", "-q", "-rs", "-n", "auto"]
+        pytest = [str(PYTHON), "-m", "pytest", "-q", "-rs", "-n", "auto", "--dist", "loadfile"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=HERE)
     with subprocess.Popen([str(PYTHON), "-m", "skirmishlang", *arguments]) as command:
         while True:

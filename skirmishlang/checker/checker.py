@@ -42,7 +42,7 @@ class Checker:
         self.wordings: dict[code.Routine, tuple[ast.Name, ...]] = {}
         self.expiries: list[tuple[code.Field, ast.Name]] = []
         self.fixed_fields: set[code.Field] = set()
-        self.offered: set[code.Routine] = set()
+        self.offered: set[code.Routine] = set()  # and may be declined
         self.played: set[code.Routine] = set()
         self._built: set[code.Routine] = set()
         self._assumed: dict[code.Routine, tuple[t.Type, Span]] = {}
@@ -72,6 +72,7 @@ class Checker:
             program.scenario = scenario.check_scenario(self, self.top)
         if not self.report.failed:
             self._warn_of_the_unused()
+            tactics.warn_of_actions_without_tactics(self)
         return program
 
     def _find_core(self) -> bool:

@@ -9,6 +9,7 @@ from skirmishlang.checker import operators, questions, references
 from skirmishlang.checker.fitting import apply, common, fit
 from skirmishlang.checker.scope import Scope, broken
 from skirmishlang.diagnostics import SkirmishError, Span
+from skirmishlang.layers.rulebook import FIELDS
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.types import Type
@@ -164,12 +165,25 @@ def _query(scope: Scope, node: ast.Query | ast.Each, hint: Type | None) -> code.
         score = node.ranking and rankable(scope, node.ranking.score)
     if item == t.UNKNOWN:
         return broken(span)
+    if item == t.MODEL and isinstance(items, code.Apply):
+        _warn_if_it_seems_to_select(scope, node.variable, test)
     if node.kind in ("any", "no"):
         found = code.Query(span, t.TRUTH, "any", slot, items, test)
         return apply(scope, "$not", [found], span) if node.kind == "no" else found
     highest = node.ranking is not None and node.ranking.extreme == "highest"
     kind = item if node.kind == "the" else items.type
     return code.Query(span, kind, node.kind, slot, items, test, score, highest)
+
+
+def _warn_if_it_seems_to_select(scope: Scope, name: ast.Name, test: code.Expression | None) -> None:
+    """`any hero in side.models` goes through all of them, whatever it calls them."""
+    checker = scope.checker
+    for entry in checker.book.find(f"model.{name.key}", name.span.source, FIELDS)[:1]:
+        field = checker.field(entry)
+        if field.type == t.TRUTH and not (test and f".{name.key}" in test.span.text.lower()):
+            message = f"`{name.text}` is only a name here, and stands for every one of these models"
+            advice = f"to pick out those that are so, write `where {name.text}.{name.text} and ...`"
+            checker.report.warn("only-a-name", message, name.span, advice)
 
 
 def rankable(scope: Scope, node: ast.Node) -> code.Expression:

@@ -11,6 +11,7 @@ from skirmishlang.library import BUILTINS
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.types import Type
+from skirmishlang.values import Word
 
 _LOCATIONS = (t.MODEL, t.UNIT, t.POINT, t.TERRAIN, t.SHAPE, t.PLACE, t.PIECE, t.LOCATION)
 _CONVERSIONS = {
@@ -86,6 +87,8 @@ def _advice(value: code.Expression, wanted: Type) -> str | None:
         (t.SIDE, t.list_of(t.UNIT)): f"write {text}.units",
         (t.POINT, t.PLACE): f"a move is picked from its choices: toward(reach(...), {text})",
     }
+    if isinstance(literal, Word) and wanted == t.TRUTH:
+        return f"say what is to be {text}, as in `x is {text}`; for several, `x is in [a, b]`"
     if (value.type, wanted) in mends:
         return mends[value.type, wanted]
     if value.type.item and will_do(value.type.item, wanted):

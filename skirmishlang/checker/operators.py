@@ -18,6 +18,8 @@ _KIND_OF = {t.MODEL: t.PROFILE, t.UNIT: t.PROFILE, t.TERRAIN: t.TERRAIN_TYPE}
 
 def binary(scope: Scope, node: ast.Binary, hint: Type | None) -> code.Expression:
     span, sign = node.span, node.operator
+    if sign == "-" and (bearing := _diagonal(node)):
+        return references.name(scope, bearing, hint)
     if sign in ("and", "or"):
         left, right = (expressions.condition(scope, each) for each in (node.left, node.right))
         settled = code.Constant(span, t.TRUTH, sign == "or")
@@ -42,6 +44,15 @@ def binary(scope: Scope, node: ast.Binary, hint: Type | None) -> code.Expression
     if sign in ("=", "!="):
         return equality(scope, left, right, span, sign == "=")
     return arithmetic(scope, left, sign, right, span)
+
+
+def _diagonal(node: ast.Binary) -> ast.Name | None:
+    """`north-east` is a bearing, and nobody means it as a sum."""
+    first, second = (getattr(each, "key", "") for each in (node.left, node.right))
+    is_one_word = node.right.span.column - node.left.span.end_column == 1
+    if is_one_word and first in ("north", "south") and second in ("east", "west"):
+        return ast.Name(node.span, f"{first}_{second}", False)
+    return None
 
 
 def _needs_a_hint(node: ast.Node) -> bool:

@@ -82,6 +82,7 @@ def offer(scope: Scope, node: ast.Offer) -> code.Expression:
         actors = fit(scope, expressions.items_of(scope, node.actors)[0], t.list_of(actor))
     else:
         actors = expressions.check(scope, node.actors, t.list_of(actor))
-    scope.checker.offered.update(actions)
+    if node.kind == "offer":
+        scope.checker.offered.update(actions)
     kept = tuple(action for action in actions if not action.removed)
     return code.Offer(span, t.TRUTH, kept, actors, node.spread == "each of", node.kind == "demand")

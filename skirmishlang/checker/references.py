@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from skirmishlang.checker import expressions
 from skirmishlang.checker.fitting import apply, fit, matches, parameter_type, will_do
-from skirmishlang.checker.scope import Scope, broken
+from skirmishlang.checker.scope import A_MODIFIER, Scope, broken
 from skirmishlang.diagnostics import Span
 from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
 from skirmishlang.library import BUILTINS
-from skirmishlang.names import closest, counted, key_of, suggestion
+from skirmishlang.names import closest, counted, key_of, listed, suggestion
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.types import Type
@@ -103,10 +103,22 @@ def _unknown(scope: Scope, node: ast.Name, wanted: Type | None) -> code.Expressi
         plain = (each for each in BUILTINS if each.isidentifier())
         known = [*scope.variables, *(each.name.text for each in entries), *plain]
         advice = suggestion(node.text, known)
-        if not advice and scope.variables:
+        if scope.only_looks == A_MODIFIER and closest(node.text, scope.variables) is None:
+            advice = _what_a_modifier_sees(scope) + (f" Or {advice}" if advice else "")
+        elif not advice and scope.variables:
             advice = f"here you can speak of {', '.join(scope.variables)}"
     message = f"there is nothing called {node.text}"
     return scope.fail("unknown-name", message, node.span, advice or "check the spelling")
+
+
+def _what_a_modifier_sees(scope: Scope) -> str:
+    name = scope.routine.name
+    if scope.variables:
+        return f"A modifier of {name} can speak of {listed(scope.variables)}."
+    return (
+        f"{name} is the same for everyone, so its modifier cannot speak of one model or unit. "
+        "Modify a value that uses it: `skirmish explain` lists them."
+    )
 
 
 def _type_of(scope: Scope, entry: Entry) -> Type:
@@ -170,15 +182,28 @@ def member(scope: Scope, node: ast.Member) -> code.Expression:
             return apply(scope, key, [owner], node.span)
     if node.name.key in checker.book.unread:
         return broken(node.span)
-    advice = suggestion(node.name.text, fields_of(scope, owner.type, node.span), "It has")
-    if owner.type.item:
-        advice = "count(...) gives its size, and `for each` goes through it"
-    elif owner.type == t.MODEL and checker.book.find(f"gear.{node.name.key}", source):
-        advice = (
-            f"that belongs to its gear, as in first({node.owner.span.text}.gear).{node.name.text}"
-        )
     message = f"{owner.type.noun} has no {node.name.text}"
-    return scope.fail("unknown-field", message, node.name.span, advice or "check the spelling")
+    return scope.fail(
+        "unknown-field", message, node.name.span, _where_else(scope, node, owner.type)
+    )
+
+
+def _where_else(scope: Scope, node: ast.Member, owner: Type) -> str:
+    find, source = scope.checker.book.find, node.span.source
+    field, whose = node.name, node.owner.span.text
+    if owner.item:
+        return "count(...) gives its size, and `for each` goes through it"
+    if owner == t.MODEL and find(f"gear.{field.key}", source):
+        return (
+            f"only its gear has that. Add a line `stat {field.text} = ...` for models without "
+            "such gear, and each model will have its own."
+        )
+    if owner == t.PROFILE and find(f"model.{field.key}", source):
+        return f"ask it of a model with that profile, as in Name.{field.text}"
+    if (first := field.key.removeprefix("starting_")) != field.key:
+        return f"write starting({whose}.{first})"
+    known = fields_of(scope, owner, node.span)
+    return suggestion(field.text, known, "It has") or "check the spelling"
 
 
 def fields_of(scope: Scope, kind: Type, span: Span) -> list[str]:

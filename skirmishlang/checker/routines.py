@@ -9,7 +9,7 @@ from attrs import evolve
 
 from skirmishlang.checker import expressions, operators, statements, tables
 from skirmishlang.checker.fitting import apply, fit
-from skirmishlang.checker.scope import Scope
+from skirmishlang.checker.scope import A_MODIFIER, Scope
 from skirmishlang.layers.merging import calls_previous
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import key_of
@@ -198,7 +198,7 @@ def modifiers(checker: Checker, entry: Entry, routine: code.Routine) -> tuple[co
     for modifier in entry.modifiers:
         line = modifier.versions[0]
         assert isinstance(line, written.Modifier)
-        scope = Scope.of(checker, routine, "a `modify`")
+        scope = Scope.of(checker, routine, A_MODIFIER)
         if routine.gives == t.VOID:
             message = f"{routine.name} gives no value to modify"
             scope.fail("no-value", message, line.dotted.span, "use a trigger, or `replace` it")

@@ -111,6 +111,11 @@ def _board(checker: Checker, scenario: whole.Scenario, line: written.Board) -> N
         advice = f'write {wide}" x {long}", or give it in feet, cm, `hexes` or `squares`'
         checker.report.error("wrong-type", "this size has no units", line.size.span, advice)
         return
+    if not line.grid and [type(getattr(each, "value", None)) for each in sizes] == [int, float]:
+        wide, long = (each.span.text for each in sizes)
+        advice = f"write {wide}{long.lstrip('0123456789./')} x {long}"
+        checker.report.error("wrong-type", "each size needs its units", sizes[0].span, advice)
+        return
     across, deep = (checker.formula(each, measure, what="the size of the board") for each in sizes)
     scenario.size = across, deep
     checker.program.metric = any(getattr(each, "metric", False) for each in ast.walk(line.size))

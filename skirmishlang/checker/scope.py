@@ -16,6 +16,8 @@ from skirmishlang.syntax import ast
 if TYPE_CHECKING:
     from skirmishlang.checker.checker import Checker
 
+A_MODIFIER = "a `modify`"
+
 
 @define
 class Variable:

@@ -121,6 +121,8 @@ def _not_settable(scope: Scope, target: code.Expression, span: Span) -> code.Cod
         return scope.fail("not-settable", message, where, advice)
     elif isinstance(target, code.Invoke):
         advice = f"write `modify {target.routine.name} ... when ...`, or declare it with `state`"
+    elif isinstance(target, code.Read):
+        advice = f"gear never changes; declare `stat {target.field.name} = ...` and set the model's"
     elif target.type == t.POINT:
         advice = "move a model with move_to(...)"
     return scope.fail("not-settable", f"{span.text} cannot be set during a battle", span, advice)

@@ -41,6 +41,22 @@ def check_tactics(checker: Checker) -> None:
             checker.program.tactics[entry.name.key] = plans_of(entry)
 
 
+def warn_of_actions_without_tactics(checker: Checker) -> None:
+    """Bots would pass them over in silence, and a simulation would show no difference."""
+    program = checker.program
+    if not program.tactics or (program.scenario and program.scenario.has_orders):
+        return
+    planned = {routine for plans in program.tactics.values() for routine, _ in plans}
+    for action in program.all_of("action"):
+        if action in checker.offered and action not in planned and not action.removed:
+            advice = (
+                f"under `tactics standard:`, write `{action.name}: always`, or "
+                f"`{action.name} when ...: always`. If only people should, write `never`."
+            )
+            message = f"bots will never {action.name}, since no tactics mention it"
+            checker.report.warn("no-tactic", message, action.span, advice)
+
+
 def _own_plans(checker: Checker, entry: Entry) -> whole.Tactics:
     plans: whole.Tactics = {}
     for version in entry.versions:
@@ -106,7 +122,18 @@ class _Planner:
             self._drop_unused_lets(self.by_question[TAKING])
         for plan in self.by_question.values():
             plan.slots = self.frame.slots
+        self._warn_of_idle_preferences()
         return {name: plan for name, plan in self.by_question.items() if name in self.touched}
+
+    def _warn_of_idle_preferences(self) -> None:
+        for question, plan in self.by_question.items():
+            for score, _ in plan.scores:
+                about = _slots_in(score) & self.open[question]
+                if about and about <= plan.chosen.keys():
+                    message = "this preference never counts, since `choose` settles the matter"
+                    advice = "for a fallback, change the `choose` line to a last `prefer`"
+                    self.scope.checker.report.warn("idle-preference", message, score.span, advice)
+                    return
 
     @staticmethod
     def _drop_unused_lets(plan: whole.Plan) -> None:

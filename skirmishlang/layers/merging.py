@@ -187,6 +187,10 @@ class _Merger:
             message = f"{dotted.span.text} cannot be changed in this way"
             advice = f"write `change profile {dotted.span.text.split('.')[0]}:` with "
             advice += f"`{name.text} = ...` under it (or `change weapon`, `change terrain`)"
+            if dotted.span.source.name == COMMAND_LINE:
+                advice = (
+                    f"declare `setting x = ...`, give the profile `{name.text} = x`, and vary x"
+                )
             self.report.error("unknown-owner", message, dotted.span, advice)
             return None
         if not owner and not self.book.find(name.key, name.span.source, among):

@@ -17,6 +17,7 @@ from skirmishlang.syntax.parser import parse
 
 CORE = "core"
 COMMAND_LINE = "--set"
+_MOST_SLIPS = 20  # that are looked at, since `uses` lines come first
 _BRING_PROFILES = (written.Uses, written.Template)
 _SCENARIO_ONLY = (written.Board, written.Side, written.Orders, written.Expect)
 
@@ -105,6 +106,9 @@ class Stack:
             return None
         file, slips = _parsed(_same_source(source.name, source.text, source.path), self.limits)
         self.report.extend(slips)
+        lines_at_fault = (source.line(each.line).lower() for each in slips[:_MOST_SLIPS])
+        if any(line.startswith(("uses ", "amends ")) for line in lines_at_fault):
+            self.complete = False
         layer = self._layer_for(file, used_at, user)
         self._by_source[source] = layer
         self._opening.append(source)

@@ -260,7 +260,9 @@ def _can_face(referee: Referee, model: Model, bearing: Number) -> bool:
 
 @builtin("face(model: Model, bearing: Number)", effect="acts")
 def _face(referee: Referee, model: Model, bearing: Number) -> None:
-    """Turn a model on the spot, to so many degrees clockwise from north."""
+    """Turn a model to so many degrees clockwise from north. For a rectangular base, ask
+    `can_face` first: it is an error if there is no room.
+    """
     if not _can_face(referee, model, bearing):
         message = f"{model.name} has no room to face {show(bearing)} degrees"
         raise Fault("no-room", message, "ask `can_face` first")

@@ -18,6 +18,8 @@ _OUR_WORD = {
     "otherwise": "else",
     "return": "give",
     "print": "say",
+    "subtract": "take",
+    "deduct": "take",
     "import": "uses",
     "include": "uses",
     "def": "define",
@@ -66,6 +68,18 @@ _HABITS = (
         "write a rule's name and then (...) round the rest",
     ),
 )
+# Plain English that comes near to ours: the words round the place where it sticks, and the fix.
+_PHRASES = (
+    (r"has an? \^", "leave out the `a`, as in `model has Bow`"),
+    (r"has not \^", "write `not model.moved` for a field, or `model has no Bow` for gear"),
+    (r"within \^|\^ within", 'write `distance(a, b) <= 6"`, or `any_within(a, 6", some_models)`'),
+    (r"^offer \w+ \^ instead", "write `offer new alongside old`; a model then takes one of them"),
+    (r"^choose .*\^ (when|if)", "put the condition before the colon: `action when ...: choose x`"),
+    (r"^\^ when(ever)? ", "write a trigger, such as `after remove when model is Name:`"),
+    (r"^(after|before) \w+ \^ \w+ :$", "put a condition after `when`: `after x when ...:`"),
+    (r"^set .*\^ to ", "write `=` in place of `to`"),
+    (r"^if .*\^ then ", "write `:` in place of `then`"),
+)
 _CLOSER = {"(": ")", "[": "]"}
 
 
@@ -76,6 +90,7 @@ def explain_slip(source: Source, tokens: Sequence[Token], stuck: Stuck) -> Diagn
     return (
         slip.dash()
         or slip.answer_without_a_name()
+        or slip.phrase()
         or slip.habit()
         or slip.name_needing_quotes()
         or slip.misspelt_keyword()
@@ -119,6 +134,15 @@ class _Slip:
         whole = span_of(self.source, self.tokens[0], self.tokens[-1])
         message = f"`{self.tokens[0].text}` gives a result, and nothing here takes it"
         return Diagnostic("syntax", message, whole, f"give it a name: `let result = {whole.text}`")
+
+    def phrase(self) -> Diagnostic | None:
+        words = [token.text.lower() for token in self.tokens]
+        line = " ".join([*words[: self.at], "^", *words[self.at :]])
+        for pattern, advice in _PHRASES:
+            if self.token and re.search(pattern, line):
+                message = "this is good English, but not how the language says it"
+                return Diagnostic("syntax", message, self.span, advice)
+        return None
 
     def habit(self) -> Diagnostic | None:
         """A form that is right elsewhere, known by how the line goes on from where it sticks."""

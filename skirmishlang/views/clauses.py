@@ -15,6 +15,8 @@ from skirmishlang.views.sentences import Clause, sounds_plural
 
 NO_WOUNDS_LEFT = "is wounded (0 left)"
 _MOST_FACES = 40
+# The name of a field that can follow `is`: pinned, on fire, dug in.
+_A_CONDITION = re.compile(r"\w*[^s ]|(on|in|at|out|under) .+|\w+ (in|up|down)")
 _VERB_ENDINGS = (
     ("^is$", "are"),
     ("^has$", "have"),
@@ -110,11 +112,13 @@ def change(event: events.Changed, before: Any, state: State) -> Clause:
     name = spaced(state.field_names[owner_word(owner)][event.slot])
     if owner is None:
         return Clause("result", f"{name} is now {show(value, state)}")
-    if type(value) is bool and " " not in name and not name.endswith("s"):
+    if type(value) is bool and _A_CONDITION.fullmatch(name):
         return _is(owner, name if value else f"no longer {name}")
     if name == "wounds" and type(before) is int and type(value) is int and 0 <= value < before:
         return _is(owner, f"wounded ({value} left)")
-    return Clause("result", f"{name} of {owner.name} now {show(value, state)}")
+    whose = owner.name + ("'" if owner.name.endswith("s") else "'s")
+    verb = "are" if re.search("[^su]s$", name) else "is"
+    return Clause("result", f"{whose} {name} {verb} now {show(value, state)}")
 
 
 def _is(subject: Any, how: str) -> Clause:

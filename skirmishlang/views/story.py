@@ -162,6 +162,8 @@ class Narrator:
             journey.role, words = "result", f"{who.name} moves {words}"
         elif line.clauses[:1] not in ([], [journey]) or any(self._credits):
             words = f"goes {words}" if any(journey.lengths.values()) else "stays put"
+        elif not any(journey.lengths.values()):
+            words = "on the spot"
         journey.words = words
         if goes_on:
             line.clauses.pop()

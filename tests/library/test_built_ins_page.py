@@ -16,7 +16,7 @@ types. `T` is any type. Those with a star roll dice or change something, so a `d
 
 Every file also has the rules and values of [`stdlib/core.skirm`](../stdlib/core.skirm): `wound`,
 `remove`, `can_see`, `in_cover`, `height_of`, `whole_board`, `board_centre`, the four edges, the
-four bearings, and the types of terrain.
+eight bearings, and the types of terrain.
 """
 HEADINGS = {
     "pieces": "The battle",
