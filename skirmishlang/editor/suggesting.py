@@ -70,6 +70,9 @@ class Suggester:
         *above, parent, name = self.trail
         if isinstance(parent, ast.Member) and name is parent.name:
             return self._fields(self.variables.type_of(parent.owner, t.LOCATION))
+        is_profile = isinstance(parent, written.Squad) and name is parent.profile
+        if is_profile and isinstance(self.trail[0], written.Board):
+            return self._wanted(Wanted(("terrain", "marker")))  # a squad, until a shape follows
         count = parent.count if isinstance(parent, written.Squad) else None
         if isinstance(count, ast.Name) and self.checker.book.find(count.key, self.source, PROFILES):
             return ()  # after `Name: Profile`, which the grammar could also take as a number

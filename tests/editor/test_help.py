@@ -136,6 +136,12 @@ def test_completion_knows_the_place(ending, among, not_among):
     assert [each for each in not_among if each in texts] == []
 
 
+def test_under_the_board_come_types_of_terrain_and_then_markers():
+    text = SCENARIO.replace("side Red", "    Pond: W‸\nmarker Well\nside Red")
+    texts = [each.text for each in complete(*at_caret(text)).items]
+    assert texts.index("Water") < texts.index("Well") and "Brawler" not in texts
+
+
 def test_an_empty_file_is_offered_its_first_line():
     texts = [each.text for each in complete(*at_caret("‸")).items]
     assert texts == ["house rules", "library", "part", "ruleset", "scenario"]
