@@ -176,6 +176,15 @@ def test_a_column_can_be_told_what_it_holds(roster):
         assert code in [each["code"] for each in roster(text, *given, status=1)["diagnostics"]]
 
 
+def test_the_other_forms_of_a_value(roster):
+    top = "Unit;Count;Base;Cost;Save;Hits;Weapon 1;Weapon 2\n"
+    text = roster(top + "Rider;d6;25 x 50mm;1.250,75;4;2d6+1;2x Gun;Horse\nChump;;;;5+")["text"]
+    lines = {"base = 25mm x 50mm", "cost = 1250.75", "save = 4+", "hits = 2d6+1"}
+    lines.add('"Rider 1": d6 Rider with Gun and Gun and Horse')
+    assert lines <= set(map(str.strip, text.splitlines()))
+    assert told(roster("Unit,Qty,Models\nChump,1,2", status=1), "ambiguous-heading") == ["C1"]
+
+
 def test_a_short_heading_is_asked_about(roster):
     advice = [each["help"] for each in roster("Unit,W\nChump,2")["diagnostics"]]
     assert "if it is wounds, add --column W=wounds" in advice
