@@ -12,4 +12,4 @@ def verify(logged: Recording, name: str, limits: Limits) -> None:
 
     Bots think again. What people decided, rolled and corrected is taken from the log, and checked.
     """
-    Session.resumed(logged, name, limits)
+    Session.resumed(logged, name, limits, strictly=True)

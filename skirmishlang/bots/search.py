@@ -27,7 +27,6 @@ from skirmishlang.interpreter.battle import Battle
 from skirmishlang.interpreter.imagining import Imagination, OutOfTime, Question
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.interpreter.repertoire import repertoire_of
-from skirmishlang.interpreter.tactics import STANDARD
 
 _SMALL_BATTLE = 6  # figures; playing on tells little of a larger one
 _MOST_IDEAS = 8
@@ -46,7 +45,7 @@ class SearchBot:
         self._allowance = Allowance(self._imagination)
         self._appraiser = Appraiser(self._imagination)
         self._playouts = Playouts(self._appraiser)
-        self._has_tactics = bool(battle.program.tactics.get(STANDARD))
+        self._has_tactics = not battle.program.improvises
         figures = sum(not model.is_marker for model in battle.board.models)
         self._is_small = figures <= _SMALL_BATTLE
         self._weighs_places = bool(self.rules.attacks) and not self.rules.is_about_ground

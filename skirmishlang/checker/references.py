@@ -31,7 +31,8 @@ _TYPE_OF_CATEGORY = {
 _VALUES = (*_CALLED, *_TYPE_OF_CATEGORY, "word", "state", "deck")
 SPECIAL_CALLS = {
     "allowed": "allowed(action(...)): whether the action's `require` lines all hold.",
-    "starting": "starting(model.field): the value that a field had when the battle began.",
+    "starting": "starting(model.field): the value that a field had when the battle began. "
+    "For a model of a unit, write starting(Name[1].field).",
     "shuffle": "shuffle(deck): put every card back.",
     "previous": "In a `replace`: what was there before.",
 }

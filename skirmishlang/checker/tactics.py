@@ -39,12 +39,15 @@ def check_tactics(checker: Checker) -> None:
     for entry in checker.book.entries:
         if entry.category == "tactics" and not entry.removed:
             checker.program.tactics[entry.name.key] = plans_of(entry)
+    layers = [each for each in checker.book.layers if each.kind == "ruleset"] or [checker.top]
+    is_written = any(isinstance(d, written.Tactics) for each in layers for d in each.declarations)
+    checker.program.improvises = not (is_written and checker.program.tactics)
 
 
 def warn_of_actions_without_tactics(checker: Checker) -> None:
     """Bots would pass them over in silence, and a simulation would show no difference."""
     program = checker.program
-    if not program.tactics or (program.scenario and program.scenario.has_orders):
+    if program.improvises or (program.scenario and program.scenario.has_orders):
         return
     planned = {routine for plans in program.tactics.values() for routine, _ in plans}
     for action in program.all_of("action"):

@@ -62,7 +62,7 @@ def _goals(battle: Battle, side: Side, region: Region) -> list[Any]:
     board = battle.board
     if not region.is_move:
         return [Point(board.width / 2, board.depth / 2)] * len(region.movers)
-    prizes = () if battle.program.tactics else landmarks(battle, side)
+    prizes = landmarks(battle, side) if battle.program.improvises else ()
     if prizes and region.movers:
         # Each unit has its own, so that they are not all after the same one.
         own = region.piece.unit if isinstance(region.piece, Model) else region.piece
@@ -124,7 +124,7 @@ def _has_a_target(offer: Offer, actor: Any) -> bool:
     return False
 
 
-def act(offer: Offer) -> Act | None:
+def act(offer: Offer, among: Sequence[Action] = ()) -> Act | None:
     """Prefer an attack, then an action that is aimed at someone, then a move, then any other."""
     battle, actors = offer.battle, offer.actors
     rules = repertoire_of(battle.program)
@@ -135,7 +135,7 @@ def act(offer: Offer) -> Act | None:
             return 0 if action.routine in rules.attacks else 1
         return 2 if kinds or action.routine.asks else 3
 
-    actions = sorted(offer.actions, key=aimed_first)
+    actions = sorted(among or offer.actions, key=aimed_first)
     if offer.span in rules.offered_to_each:
         actors = actors if offer.compulsory else actors[offer.resume_at :]
     elif len(actors) > 1:

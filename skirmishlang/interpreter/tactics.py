@@ -39,7 +39,13 @@ class Tactician:
 
     def goes_in_order(self, actions: Sequence[Action]) -> bool:
         """Whether it makes up its mind about each actor once, from first to last."""
-        return bool(self._written) and not any(each.routine in self._ranked for each in actions)
+        return not self._unplanned(actions) and self._ranked.isdisjoint(a.routine for a in actions)
+
+    def _unplanned(self, actions: Sequence[Action]) -> list[Action]:
+        """In a game with no tactics of its own, doing nothing would be a poor way to play."""
+        if not self.battle.program.improvises:
+            return []
+        return [each for each in actions if (each.routine, "") not in self._written]
 
     def ways(self, action: Action, given: int = 1) -> list[Way]:
         if (action, given) not in self._ways:
@@ -58,8 +64,10 @@ class Tactician:
     def act(self, offer: Offer) -> Act | None:
         battle = self.battle
         battle.viewer = offer.side if battle.hides else None
-        # With no tactics at all, doing nothing would be a poor way to play.
-        act = self._planned_act(offer) if self._written else instinct.act(offer)
+        unplanned = self._unplanned(offer.actions)
+        act = self._planned_act(offer) if len(unplanned) < len(offer.actions) else None
+        if act is None and unplanned:
+            act = instinct.act(offer, unplanned)
         if act is None and offer.compulsory:
             act = instinct.any_act(offer)
         battle.viewer = None

@@ -13,7 +13,7 @@ from skirmishlang.engine.state import plain
 from skirmishlang.formats.stored_values import store, value_from
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.interpreter.battle import Battle
-from skirmishlang.interpreter.questions import Act, Choice, Offer
+from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.interpreter.script import take_answer
 from skirmishlang.live.asking import Waiting
 from skirmishlang.live.legal import openings, some_places
@@ -28,7 +28,9 @@ class Person:
         trail: Trail,
         before_logged: Callable[[Offer | Choice], None],
         notify: Callable[[str], None],
+        rethinks: bool,
     ) -> None:
+        self._rethinks = rethinks  # the answers that were left to the tactics
         self.choices: list[Any] = []  # the later arguments of an order
         self.chooser: Side | None = None  # who gave it
         self._trail, self._before_logged, self._notify = trail, before_logged, notify
@@ -70,25 +72,52 @@ class Person:
         return event
 
     def _act_again(self, offer: Offer, event: events.Acted | events.Passed) -> Act | None:
-        if event.by == BY_AUTO:
-            act: Act | Refusal | None = standard_answer(offer, self._trail.happenings)
-        elif isinstance(event, events.Passed) or event.by == BY_DEFAULT:
-            act = None
-        else:
-            action = next((each for each in offer.actions if each.name == event.action), None)
-            arguments = value_from(store(event.arguments), offer.battle.state)
-            act = offer.attempt(action, arguments) if action else None
-        if isinstance(act, Refusal):
-            raise self._trail.altered(offer.span)
-        return act
+        if event.by == BY_AUTO and self._rethinks:
+            return standard_answer(offer, self._trail.happenings)
+        if event.by == BY_DEFAULT:
+            return None
+        return _act_as_logged(self._trail, offer, event)
 
     def _choice_again(self, choice: Choice, event: events.Chose) -> Any:
-        if event.by in (BY_AUTO, BY_DEFAULT):
+        if event.by == BY_DEFAULT or (event.by == BY_AUTO and self._rethinks):
             return None
-        answer = choice.attempt(value_from(store(event.answer), choice.battle.state))
-        if isinstance(answer, Refusal):
-            raise self._trail.altered(choice.ask.span)
-        return answer
+        return _choice_as_logged(self._trail, choice, event)
+
+
+class Reminded:
+    """A bot that takes its earlier answers from the log, and thinks only from there on."""
+
+    def __init__(self, bot: Player, trail: Trail) -> None:
+        self.name, self._bot, self._trail = bot.name, bot, trail
+
+    def act(self, offer: Offer) -> Act | None:
+        ahead = self._trail.ahead
+        return _act_as_logged(self._trail, offer, ahead.event) if ahead else self._bot.act(offer)
+
+    def choose(self, choice: Choice) -> Any:
+        if ahead := self._trail.ahead:
+            return _choice_as_logged(self._trail, choice, ahead.event)
+        return self._bot.choose(choice)
+
+
+def _act_as_logged(trail: Trail, offer: Offer, event: events.Event) -> Act | None:
+    if not isinstance(event, events.Acted):
+        return None
+    action = next((each for each in offer.actions if each.name == event.action), None)
+    arguments = value_from(store(event.arguments), offer.battle.state)
+    act = offer.attempt(action, arguments) if action else None
+    if isinstance(act, Refusal):
+        raise trail.altered(offer.span)
+    return act
+
+
+def _choice_as_logged(trail: Trail, choice: Choice, event: events.Event) -> Any:
+    if not isinstance(event, events.Chose):
+        return None
+    answer = choice.attempt(value_from(store(event.answer), choice.battle.state))
+    if isinstance(answer, Refusal):
+        raise trail.altered(choice.ask.span)
+    return answer
 
 
 def checked(choice: Choice, given: Any) -> Any:

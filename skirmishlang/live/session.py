@@ -29,7 +29,7 @@ from skirmishlang.live import umpire
 from skirmishlang.live.asking import Draw, Question, Refused, Roll, Waiting
 from skirmishlang.live.legal import Draft
 from skirmishlang.live.own_dice import OwnDice
-from skirmishlang.live.person import Person, checked, standard_answer
+from skirmishlang.live.person import Person, Reminded, checked, standard_answer
 from skirmishlang.live.trail import (
     BY_AUTO,
     BY_DEFAULT,
@@ -63,8 +63,15 @@ class Session:
     `question`. That is none once the battle has ended, or has been broken off by a `fault`.
     """
 
-    def __init__(self, game: Game, terms: Terms, logged: Recording | None = None, name: str = ""):
-        self.game, self.terms = game, terms
+    def __init__(
+        self,
+        game: Game,
+        terms: Terms,
+        logged: Recording | None = None,
+        name: str = "",
+        rethinks: bool = True,
+    ) -> None:
+        self.game, self.terms, self._rethinks = game, terms, rethinks
         self.battle = battle = game.battle(terms.bots, terms.max_turns)
         self.state = battle.state
         self.people = tuple(side_named(battle, each, "--as") for each in terms.people)
@@ -74,7 +81,9 @@ class Session:
         if self.people and battle.script:
             self._set_the_orders_aside()
         self._trail = Trail(logged.happenings if logged else (), name)
-        self._person = Person(self._trail, self._before_logged, self.notices.append)
+        self._person = Person(self._trail, self._before_logged, self.notices.append, rethinks)
+        if not rethinks:
+            battle.players = [each and Reminded(each, self._trail) for each in battle.players]
         for side in self.people:
             battle.players[side.index] = self._person
         battle.listener, battle.tells, battle.checks_expectations = self._hear, True, False
@@ -103,11 +112,20 @@ class Session:
         self.notices.append("the scenario's own orders are left out of a live game")
 
     @staticmethod
-    def resumed(logged: Recording, name: str, limits: Limits) -> Session:
-        """Plays a log again. Raises an error on a line that the rules would not have written."""
+    def resumed(logged: Recording, name: str, limits: Limits, strictly: bool = False) -> Session:
+        """Plays a log again. Raises an error on a line that the rules would not have written.
+
+        The bots of another release may think differently. Unless `strictly`, any legal answer of
+        theirs will then do.
+        """
         terms, ending = logged.terms, logged.state.picture()
+        game = load_sources(terms.sources, terms.settings, limits)
         try:
-            return Session(load_sources(terms.sources, terms.settings, limits), terms, logged, name)
+            return Session(game, terms, logged, name)
+        except SkirmishError:
+            if strictly:
+                raise
+            return Session(game, terms, logged, name, rethinks=False)
         finally:
             logged.state.restore(ending)
 
@@ -360,6 +378,8 @@ class Session:
 
     def _hear(self, event: events.Event, cause: Span) -> None:
         is_new = self._trail.count == len(self.happenings)
+        if isinstance(event, events.Moved) and not self._rethinks:
+            self._trail.measure_as_logged(event)
         self._trail.hear(event, cause)
         ends = isinstance(event, events.Finished | events.Ended)
         is_done = len(self._trail.open_actions) == self._order_depth or self.state.outcome

@@ -54,6 +54,23 @@ class Trail:
         elif isinstance(event, events.Finished):
             self.open_actions.pop()
 
+    def measure_as_logged(self, move: events.Moved) -> None:
+        """A bot's move that is worked out again from where it ended can differ by a hair."""
+        known = self.happenings[self.count] if self.count < len(self.happenings) else self.ahead
+        logged = known and known.event
+        if not isinstance(logged, events.Moved) or logged.points != move.points:
+            return
+        move.lengths, move.paths = logged.lengths, logged.paths
+        moves = [move]
+        for event, _ in reversed(self.happenings[: self.count]):
+            if isinstance(event, events.TurnBegan):
+                break
+            moves += [event] if isinstance(event, events.Moved) else []
+        for model in move.models:
+            model.travelled = 0.0
+            for each in (each for each in reversed(moves) if model in each.models):
+                model.travelled += each.lengths[each.models.index(model)]
+
     def go_back(self, phase_start: int, keep: int) -> None:
         """The phase is about to be played again, and only so many events will come as they did."""
         del self.happenings[keep:]

@@ -201,6 +201,7 @@ class Program:
     # The parts of the common core that the engine itself looks at.
     core_fields: dict[str, Field] = field(factory=dict)
     core_routines: dict[str, Routine] = field(factory=dict)
+    improvises: bool = False  # the game itself has no tactics, though its parts may
     reads_turn: bool = False
     reads_travel: bool = False
 

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from skirmishlang.formats.stored_state import state_hash
+from skirmishlang.limits import Limits
 from skirmishlang.live.saving import SavedGame
+from skirmishlang.live.session import Session
 from skirmishlang.loading import load
 from tests.cases import game_of
-from tests.live.tabletop import FORD, finished, resumed, seated, sit
+from tests.live.tabletop import FORD, finished, read, resumed, seated, sit
 
 FIXTURES = Path(__file__).parent / "fixtures"
 OPENING = ["1 10 9", "roll-off", "correct Mob[1] at (3, 20)", "1 16 5", "undo", "0"]
@@ -199,3 +202,19 @@ def test_a_game_saved_in_format_1_opens_and_goes_on(skirmish):
     result = skirmish("play", "--resume", "game.log", "--json", input="auto phase\n" * 999).json
     assert result["outcome"] == "victory"
     skirmish("replay", "game.log", "--verify")
+
+
+@pytest.mark.parametrize("scenario", ["old_wall", "crossroads", "landing_field", "lost_temple"])
+def test_a_save_outlives_a_change_in_how_bots_think(scenario, skirmish, monkeypatch):
+    game = load(scenario)
+    session = seated(game, game.table().board.sides[0].name)
+    while session.state.turn < 3 or not session.this_phase[3:]:
+        session.auto()
+    Path("old.log").write_text(session.log(), "utf-8")
+    monkeypatch.setattr("skirmishlang.interpreter.tactics.Tactician.ways", lambda *_: [])
+    skirmish("play", "--resume", "old.log", input="")
+    assert Path("old.log").read_text("utf-8") == session.log()
+    again = Session.resumed(read(session.log()), "old.log", Limits())
+    assert state_hash(again.state) == state_hash(session.state)
+    said = skirmish("replay", "old.log", "--verify", "--json", status=1).json["diagnostics"]
+    assert "altered-log" in [each["code"] for each in said]
