@@ -128,7 +128,9 @@ def mixed_play(game: Game, seeds: range) -> Iterator[Finding]:
             missed.append(seed)
     yield from series.summary()
     won = len(seeds) - len(missed)
-    yield f"standard wins: {series.share(won)}{some(missed)}", won >= MUST_BEAT_RANDOM * len(seeds)
+    # Against several random sides it is outnumbered, so the mark is only for a battle of two.
+    enough = won >= MUST_BEAT_RANDOM * len(seeds) if len(sides) == 2 else None
+    yield f"standard wins: {series.share(won)}{some(missed)}", enough
 
 
 TRIALS: dict[str, Callable[[Game, range], Iterator[Finding]]] = {
