@@ -166,7 +166,7 @@ def _cell_size(referee: Referee) -> float:
 
 @builtin("$point(Number, Number) -> Point")
 def _coordinates(referee: Referee, x: Number, y: Number) -> Point:
-    measurable(float(abs(x) + abs(y)))
+    measurable(abs(float(x)) + abs(float(y)))
     if grid := referee.board.grid:
         if not isinstance(x, int) or not isinstance(y, int):
             raise Fault("bad-cell", "on this board a position is a whole column and row")

@@ -88,7 +88,7 @@ def successes(event: events.Rolled) -> int:
 
 
 def roll_off(event: events.RolledOff, state: State) -> str:
-    shown, this_round = "", []
+    shown, this_round = "", list[Any]()
     for roller, face in zip(event.rollers[:_MOST_FACES], event.faces, strict=False):
         is_again = roller in this_round
         this_round = [roller] if is_again else [*this_round, roller]
