@@ -5,6 +5,7 @@ python benchmarks/startup.py
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 import time
@@ -13,11 +14,13 @@ from statistics import median
 ROUNDS = 15
 CHECK = ["-m", "skirmishlang", "check", "old_wall"]
 IMPORTS = ["-c", "import lark, attrs, rich.console"]
+# The libraries were compiled when they were installed, so a checkout must keep its bytecode too.
+USUAL = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 def seconds(arguments: list[str]) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=USUAL)
     return time.perf_counter() - start
 
 
