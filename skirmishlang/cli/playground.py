@@ -12,9 +12,10 @@ from skirmishlang.cli.reply import Reply, replying
 @click.argument("folder", type=FILE, metavar="DIR")
 @replying
 def command(reply: Reply, folder: Path) -> None:
-    """Write a web site on which anyone can write rules and play, with nothing installed.
+    """Write a web site on which to write rules and play.
 
-    Put DIR on any static web host. The first time, this needs `npm` and the network.
+    Its visitors install nothing. Put DIR on any static web host. The first time, this needs
+    `npm` and the network.
     """
     from skirmishlang.playground.site.building import build_site
 

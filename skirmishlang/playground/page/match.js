@@ -78,7 +78,7 @@ new ResizeObserver(showLatest).observe(byId("story"));
 function hintFor({ wants_a_place, can_pass, entries }) {
   if (wants_a_place) return "Click on the board: the green marks show where. Or pick one of these.";
   const picking = entries.some(({ models }) => models.length)
-    ? "Click a ringed model, or pick one of these. "
+    ? "Pick one of these, or click it if it is on the board. "
     : "";
   return picking + (can_pass ? "Pass when you want no more of this." : "");
 }
