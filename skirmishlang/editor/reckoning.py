@@ -32,14 +32,7 @@ def off_the_record(checker: Checker) -> Iterator[None]:
 
 
 def _looks_at_board(formula: whole.Formula) -> bool:
-    waiting = [formula]
-    for routine in waiting:
-        for part in code.walk(routine.body):
-            if isinstance(part, code.Apply) and part.builtin.name in ("board_width", "board_depth"):
-                return True
-            if isinstance(part, code.Invoke) and part.routine not in waiting:
-                waiting.append(part.routine)
-    return formula.reads
+    return formula.reads or code.measures_the_board(formula)
 
 
 class Reckoner:

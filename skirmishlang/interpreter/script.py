@@ -318,7 +318,7 @@ def attempt_order(
             return found, rest
         offer.battle.spend(10)
         refusals.append(found)
-    return refusals[0], []
+    return refusals[0] if refusals else Refusal("it names a unit that has no models"), []
 
 
 def _attempt_reading(offer: Offer, action: Action, actor: Any, rest: list[Any]) -> Act | Refusal:

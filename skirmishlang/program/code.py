@@ -327,3 +327,16 @@ def walk(code: object) -> Iterator[Code]:
             yield item
             if not isinstance(item, Constant):
                 waiting.extend(parts_of(item))
+
+
+def measures_the_board(formula: Routine) -> bool:
+    """Whether it asks for the board's size, and so has no value without a scenario."""
+    waiting, seen = [formula], {formula}
+    for routine in waiting:
+        for part in walk(routine.body):
+            if isinstance(part, Apply) and part.builtin.name in ("board_width", "board_depth"):
+                return True
+            if isinstance(part, Invoke) and part.routine not in seen:
+                seen.add(part.routine)
+                waiting.append(part.routine)
+    return False

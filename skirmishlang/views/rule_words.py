@@ -42,7 +42,7 @@ class Reader:
         self.battle.begin(0)
 
     def value(self, formula: whole.Formula, owner: object = None) -> Any:
-        if self.game.program.scenario is None and _measures_the_board(formula):
+        if self.game.program.scenario is None and code.measures_the_board(formula):
             return UNKNOWN
         try:
             with deep_stack():
@@ -116,15 +116,3 @@ class Reader:
 
 def _varies(formula: whole.Formula) -> bool:
     return formula.reads or any(each.is_set for each in formula.fields_read)
-
-
-def _measures_the_board(formula: whole.Formula) -> bool:
-    waiting, seen = [formula], {formula}
-    for routine in waiting:
-        for part in code.walk(routine.body):
-            if isinstance(part, code.Apply) and part.builtin.name in ("board_width", "board_depth"):
-                return True
-            if isinstance(part, code.Invoke) and part.routine not in seen:
-                seen.add(part.routine)
-                waiting.append(part.routine)
-    return False
