@@ -63,3 +63,13 @@ def suggestion(name: str, known: Iterable[str], lead: str = "") -> str | None:
     if lead and names:
         parts.append(f"{lead} {listed(map(as_written, names))}.")
     return " ".join(parts) or None
+
+
+def percent(probability: float, places: int = 2) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    least = 10.0**-places
+    if 0 < probability * 100 < least / 2:
+        return f"<{least:.{places}f}%"
+    if 1e-12 < (1 - probability) * 100 < least / 2:
+        return f">{100 - least:.{places}f}%"
+    return f"{probability * 100:.{places}f}%"

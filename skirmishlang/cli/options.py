@@ -18,6 +18,13 @@ from skirmishlang.loading import Game
 
 FILE = click.Path(path_type=Path, readable=False)  # our own messages tell what is wrong with one
 Body = Callable[..., None]
+with_house_rules = click.option(
+    "--with",
+    "house_rules",
+    multiple=True,
+    metavar="HOUSE_RULES",
+    help="Add house rules, from a file or by name.",
+)
 
 
 @frozen
@@ -58,13 +65,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 def layered(body: Body) -> Body:
     """Adds `--with` and `--set`, and hands them to the command as `layers`."""
 
-    @click.option(
-        "--with",
-        "house_rules",
-        multiple=True,
-        metavar="HOUSE_RULES",
-        help="Add house rules, from a file or by name.",
-    )
+    @with_house_rules
     @click.option(
         "--set",
         "settings",

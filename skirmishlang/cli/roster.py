@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from skirmishlang.cli.options import FILE, Layers
+from skirmishlang.cli.options import FILE, Layers, with_house_rules
 from skirmishlang.cli.reply import Reply, replying
 from skirmishlang.diagnostics import Fault, Report, error, whole_file
 from skirmishlang.formats.bundle import is_bundle
@@ -26,13 +26,7 @@ def _columns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...])
 @click.command("roster")
 @click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE...")
 @click.option("--rules", required=True, metavar="RULESET", help="The game, by name or as a file.")
-@click.option(
-    "--with",
-    "house_rules",
-    multiple=True,
-    metavar="HOUSE_RULES",
-    help="Add house rules, from a file or by name.",
-)
+@with_house_rules
 @click.option("--side", metavar="NAME", help="The side of the rows that name none.")
 @click.option(
     "--column",

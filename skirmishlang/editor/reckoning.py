@@ -31,10 +31,6 @@ def off_the_record(checker: Checker) -> Iterator[None]:
         checker.mentions = mentions
 
 
-def _looks_at_board(formula: whole.Formula) -> bool:
-    return formula.reads or code.measures_the_board(formula)
-
-
 class Reckoner:
     """It has a battle of its own, so one that is being played is neither disturbed nor spied on."""
 
@@ -58,7 +54,9 @@ class Reckoner:
             isinstance(each, code.Local) and each.slot < len(formula.parameters)
             for each in code.walk(formula.body)
         )
-        needs_board = self.checker.program.scenario is None and _looks_at_board(formula)
+        needs_board = self.checker.program.scenario is None and (
+            formula.reads or code.measures_the_board(formula)
+        )
         if uses_owner or needs_board or formula.acts or self._battle is None:
             return None
         try:

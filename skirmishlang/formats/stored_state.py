@@ -142,7 +142,7 @@ def _kinds_from(data: Any) -> dict[tuple[str, str], Kind]:
     for category, name, lineage in sorted(data, key=lambda each: len(each[2])):
         ancestors = tuple(kinds[tuple(each)] for each in lineage)
         kinds[category, name] = Kind(exactly(str, name), exactly(str, category), ancestors)
-    return kinds
+    return {(category, name): kinds[category, name] for category, name, _ in data}
 
 
 def _grid_from(data: Any) -> Grid | None:

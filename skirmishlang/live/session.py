@@ -5,7 +5,6 @@ To go on after an answer, the phase is played again from its start. See interpre
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -16,10 +15,9 @@ from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Span, err
 from skirmishlang.engine import events
 from skirmishlang.engine.chance import SeededChance
 from skirmishlang.engine.showing import show
-from skirmishlang.engine.state import State, plain
+from skirmishlang.engine.state import plain
 from skirmishlang.formats.log import end_line, event_line, header_line, log_line
 from skirmishlang.formats.recording import Recording, Terms
-from skirmishlang.formats.stored_state import store_opening
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.interpreter.rehearsal import Answer, Cue, Moment, Rehearsal, Ruling
@@ -89,7 +87,7 @@ class Session:
         battle.listener, battle.tells, battle.checks_expectations = self._hear, True, False
         battle.begin(terms.seed)
         self.opening, self._header = self.state.picture(), header_line(terms, self.state)
-        if logged and _opening(logged.rewind()) != _opening(self.state):
+        if logged and header_line(terms, logged.rewind()) != self._header:
             message = "this log has been altered: its scenario does not give this opening position"
             raise error("altered-log", message, log_line(name, 1))
         self._dice = battle.luck = OwnDice(
@@ -398,9 +396,3 @@ class Session:
         if self._is_fresh:
             raise Refused(reason)
         self.notices.append(reason)
-
-
-def _opening(state: State) -> str:
-    """A log that is read gives its kinds in another order."""
-    stored = store_opening(state)
-    return json.dumps(stored | {"kinds": sorted(stored["kinds"])})

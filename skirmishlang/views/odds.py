@@ -14,7 +14,7 @@ from rich.text import Text
 from skirmishlang.analysis.odds_found import Odds, Outcome
 from skirmishlang.analysis.statistics import wilson_interval
 from skirmishlang.engine.showing import CENTIMETRES, show
-from skirmishlang.names import counted
+from skirmishlang.names import counted, percent
 from skirmishlang.views.terminal import plain, safe
 
 if TYPE_CHECKING:
@@ -49,16 +49,6 @@ class _Row(NamedTuple):
     @property
     def probability(self) -> float:
         return fsum(each.probability for each in self.outcomes)
-
-
-def percent(probability: float, places: int = 2) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    least = 10.0**-places
-    if 0 < probability * 100 < least / 2:
-        return f"<{least:.{places}f}%"
-    if 1e-12 < (1 - probability) * 100 < least / 2:
-        return f">{100 - least:.{places}f}%"
-    return f"{probability * 100:.{places}f}%"
 
 
 def draw_odds(odds: Odds, title: str, width: int, metric: bool = False) -> Text:

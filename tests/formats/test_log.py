@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from skirmishlang.engine import events
-from skirmishlang.formats.log import VERSION, log_text, read_log
+from skirmishlang.formats.log import VERSION, log_text, parse_log, read_log
 from skirmishlang.formats.stored_values import store, value_from
 from skirmishlang.geometry.shapes import Circle, Point, rectangle
 from skirmishlang.limits import Limits
+from skirmishlang.loading import load
 from skirmishlang.values import JOKER, Card, Dice, Target, Word
-from tests.cases import game_of
+from tests.cases import fought, game_of
 
 LOG = Path("battle.log")
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -201,3 +202,8 @@ def test_every_sort_of_value_comes_back_as_it_went():
     )
     back = value_from(json.loads(json.dumps(store(values))), state)
     assert [(each, type(each)) for each in back] == [(each, type(each)) for each in values]
+
+
+def test_a_log_that_is_read_is_written_again_as_it_was():
+    text = log_text(fought(load("river_crossing"), max_turns=1))  # it has kinds `like` others
+    assert log_text(parse_log(text.encode(), "a.log", Limits())) == text

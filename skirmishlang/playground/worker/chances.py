@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from skirmishlang.analysis.odds_found import Odds
 from skirmishlang.analysis.odds_of_order import OrderOdds
+from skirmishlang.names import percent
 from skirmishlang.playground.worker.work import Json
-from skirmishlang.views.odds import percent
 
 _HAIR = 1e-9
 

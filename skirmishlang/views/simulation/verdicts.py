@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from skirmishlang import names
 from skirmishlang.analysis.simulation.comparing import Comparison, Shift, compare, leader, most_even
 from skirmishlang.analysis.simulation.simulation import Simulation
 from skirmishlang.analysis.simulation.summary import Example, Share, Summary
@@ -45,9 +46,7 @@ class Results:
 
 
 def percent(fraction: float) -> str:
-    if 0 < fraction < 0.0005 or 0.9995 <= fraction < 1:
-        return "<0.1%" if fraction < 0.5 else ">99.9%"
-    return f"{fraction:.1%}"
+    return names.percent(fraction, places=1)
 
 
 def likely_range(share: Share) -> str:
