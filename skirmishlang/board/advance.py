@@ -18,7 +18,7 @@ from skirmishlang.board.places import Location, Place, Step
 from skirmishlang.board.routes import Router
 from skirmishlang.geometry.blocks import GRAZE
 from skirmishlang.geometry.rims import Ring, ring_junctions
-from skirmishlang.geometry.shapes import EPSILON, Point
+from skirmishlang.geometry.shapes import EPSILON, XY, Point
 
 if TYPE_CHECKING:
     from skirmishlang.board.regions import Region
@@ -26,124 +26,122 @@ if TYPE_CHECKING:
 _MOST_BASES = 120  # beyond this, an index beats looking at every base nearby
 _MOST_DETOURS = 4
 _SHY = GRAZE / 2.0  # stricter than the general check, which therefore accepts all that this does
-_NOWHERE = (inf, inf, 0.0)
+_NOWHERE = (inf, inf)
 _new = tuple.__new__  # makes a Point in half the time
 
 
 def advance(
     region: Region, goals: Sequence[Location | None], gap: float, may_slide: bool = True
 ) -> Place | None:
-    board, movers, unit = region.board, region.movers, region.movers[0].unit
+    board, movers = region.board, region.movers
+    unit = movers[0].unit
     if not unit.uniform:
         return None
     radius = unit.girth
-    bases: list[Ring] = []  # the movers come first; each radius includes the mover's own
-    starts: list[Point] = []
+    points: list[XY] = []  # where each mover is, until it has moved
     order = []
     i = 0
     for model in movers:
         x = model.x
         y = model.y
-        bases.append((x, y, radius + radius))
-        starts.append(_new(Point, (x, y)))
+        points.append((x, y))
         goal = goals[i]
-        if goal is not None:
-            if type(goal) is not Model or goal.oblong is not None:
-                return None
+        if type(goal) is Model and goal.oblong is None:
             dx = goal.x - x
             dy = goal.y - y
             size = sqrt(dx * dx + dy * dy)
             to_go = size - (radius + goal.radius + gap)
             if to_go > EPSILON:
-                order.append((to_go, i, dx / size, dy / size, goal))
+                order.append((to_go, i, model, goal, x, y, dx / size, dy / size))
+        elif goal is not None:
+            return None
         i += 1
-    points = starts.copy()
+    starts = tuple(points)
     lengths = [0.0] * i
     paths: list[tuple[Point, ...]] = [()] * i
-    foes: list[Ring] = []
-    if order and not _gather(region, unit, bases, foes):
+    others: list[Model] = []
+    foes: list[Model] = []
+    if order and not _gather(region, unit, others, foes):
         return None
-    board.work += 3 * i + len(bases)
-    allowance, each = region.allowance, region.each
+    board.work += 4 * i + len(others)
+    allowance, each, going_for = region.allowance, region.each, board.going
     right, top = board.width - radius, board.depth - radius
     widest = radius + board.widest_base
     order.sort()
-    for to_go, i, ux, uy, goal in order:
-        model = movers[i]
-        x, y, girth = bases[i]
+    for to_go, i, model, goal, x, y, ux, uy in order:
         if each is not None:
             allowance = each[i]
-        if allowance <= 0.0:
+        if not allowance:
             continue
-        going = board.going(model)
+        going = going_for(model)
         if going is not OPEN_GOING and _terrain_matters(model, going, goal):
             return None
         cost = allowance if allowance < to_go else to_go
-        if foes and _cuts(foes, x, y, ux, uy, cost):
+        if foes and _cuts(foes, radius, x, y, ux, uy, cost):
             return None
-        px = x + ux * cost
-        py = y + uy * cost
-        if not (radius <= px <= right and radius <= py <= top):
+        x += ux * cost
+        y += uy * cost
+        if x < radius or x > right or y < radius or y > top:
             return None
-        bases[i] = _NOWHERE
-        if base := _covering(bases, px, py, widest):
+        points[i] = _NOWHERE
+        if base := _covering(points, others, radius, x, y, widest):
             ring = goal.x, goal.y, radius + goal.radius + gap
             if not (
                 step := may_slide
-                and _slide(board, model, going, allowance, ring, base, bases, foes)
+                and _slide(board, model, going, allowance, ring, base, points, others, foes)
             ):
                 return None
-            px, py, cost, paths[i] = step
-        bases[i] = (px, py, girth)
-        points[i] = _new(Point, (px, py))
+            x, y, cost, paths[i] = step
+        points[i] = x, y
         lengths[i] = cost
     return Place(region, movers, tuple(points), tuple(lengths), tuple(paths), starts)
 
 
-def _covering(bases: list[Ring], x: float, y: float, widest: float) -> Ring | None:
-    """The first base that a mover would overlap here."""
+def _covering(
+    comrades: list[XY], others: list[Model], radius: float, x: float, y: float, widest: float
+) -> Ring | None:
+    """The first base that a mover would overlap here, grown by the mover's own."""
     left = x - widest
     right = x + widest
-    for ox, oy, out in bases:
-        if (
-            ox > left
-            and ox < right
-            and (ox - x) * (ox - x) + (oy - y) * (oy - y) < out * out - _SHY * 2 * out
-        ):
-            return ox, oy, out
+    for ox, oy in comrades:
+        if ox > left and ox < right:
+            out = radius + radius
+            if (ox - x) * (ox - x) + (oy - y) * (oy - y) < out * (out - GRAZE):
+                return ox, oy, out
+    for other in others:
+        if other.x > left and other.x < right:
+            dx = other.x - x
+            dy = other.y - y
+            out = radius + other.radius
+            if dx * dx + dy * dy < out * (out - GRAZE):
+                return other.x, other.y, out
     return None
 
 
-def _gather(region: Region, unit: Unit, bases: list[Ring], foes: list[Ring]) -> bool:
-    """List the bases that the movers might run into, and say whether they are all simple."""
-    board, movers, side, radius = region.board, region.movers, unit.side, unit.girth
+def _gather(region: Region, unit: Unit, others: list[Model], foes: list[Model]) -> bool:
+    """List the models that the movers might run into, and say whether they are all simple."""
+    board, movers, side = region.board, region.movers, unit.side
     left, bottom, right, top = unit.box or unit_box(unit)
-    out = region.allowance + radius
+    out = region.allowance + unit.girth + board.widest_base
     left -= out
     bottom -= out
     right += out
     top += out
     for other in board.units if board.markers else board.figure_units:
         x0, y0, x1, y1 = other.box or unit_box(other)
-        out = other.girth
-        if x0 - out > right or x1 + out < left or y0 - out > top or y1 + out < bottom:
+        if x0 > right or x1 < left or y0 > top or y1 < bottom or other.models is movers:
             continue
-        if other.models is movers:
-            continue
-        if len(other.models) + len(bases) > _MOST_BASES:
+        near: Sequence[Model] = other.models
+        if len(near) + len(others) + len(movers) > _MOST_BASES:
             return False
-        hostile = other.side is not side and other.side is not None and side is not None
-        for model in other.models:
-            x = model.x
-            if left - out < x < right + out and model.carrier is None:
-                if model.oblong is not None:
-                    return False
-                if other is not unit or model not in movers:
-                    base = x, model.y, radius + model.radius
-                    bases.append(base)
-                    if hostile and not model.is_marker:
-                        foes.append(base)
-    return len(bases) <= _MOST_BASES
+        if other is unit or board.cargoes or not other.uniform:
+            near = [m for m in near if left < m.x < right and not m.carrier and m not in movers]
+            if any(model.oblong for model in near):
+                return False
+        others += near
+        if other.side is not side and other.side is not None and side is not None:
+            foes += [model for model in near if not model.is_marker] if board.markers else near
+    return len(movers) <= _MOST_BASES
 
 
 def _terrain_matters(model: Model, going: Going, goal: Model) -> bool:
@@ -160,14 +158,17 @@ def _terrain_matters(model: Model, going: Going, goal: Model) -> bool:
     return False
 
 
-def _cuts(foes: list[Ring], x: float, y: float, ux: float, uy: float, size: float) -> bool:
+def _cuts(
+    foes: list[Model], radius: float, x: float, y: float, ux: float, uy: float, size: float
+) -> bool:
     """Whether a straight move would pass through an enemy."""
-    for ox, oy, out in foes:
-        ox -= x
-        oy -= y
-        along = ox * ux + oy * uy
-        if 0.0 < along < size + out:
-            across = ox * uy - oy * ux
+    for foe in foes:
+        dx = foe.x - x
+        dy = foe.y - y
+        along = dx * ux + dy * uy
+        out = radius + foe.radius
+        if along < size + out and along > 0.0:
+            across = dx * uy - dy * ux
             beyond = along - size if along > size else 0.0
             out -= _SHY
             if across * across + beyond * beyond < out * out:
@@ -182,8 +183,9 @@ def _slide(
     allowance: float,
     goal: Ring,
     blocker: Ring,
-    bases: list[Ring],
-    foes: list[Ring],
+    comrades: list[XY],
+    others: list[Model],
+    foes: list[Model],
 ) -> Step | None:
     """The best free spot round the base that has the one it wanted, and round any next to that."""
     x, y, radius = model.x, model.y, model.radius
@@ -203,7 +205,7 @@ def _slide(
             for cx, cy, size in rings:
                 spots += ring_junctions(cx, cy, size, ox, oy, out)
             rings.append(fresh)
-            board.work += 5 + len(rings) + len(bases) // 4
+            board.work += 5 + len(rings) + (len(comrades) + len(others)) // 4
             for px, py in spots:
                 cost = sqrt((px - x) * (px - x) + (py - y) * (py - y))
                 if cost <= farthest:
@@ -222,13 +224,13 @@ def _slide(
             if step is not None:
                 return step
             continue
-        if base := _covering(bases, px, py, radius + board.widest_base):
+        if base := _covering(comrades, others, radius, px, py, radius + board.widest_base):
             if base not in rings:
                 fresh = base
         else:
             if not (radius <= px <= board.width - radius and radius <= py <= board.depth - radius):
                 return None
-            cuts = foes and _cuts(foes, x, y, (px - x) / cost, (py - y) / cost, cost)
+            cuts = foes and _cuts(foes, radius, x, y, (px - x) / cost, (py - y) / cost, cost)
             if not (cuts or going.barred or going.costly):
                 return _new(Step, (px, py, cost, ()))
             if not cuts or cost < allowance - EPSILON:  # it waits behind any spot that is as good

@@ -65,7 +65,7 @@ class Board:
         # The enemy units round the unit that last asked. Any change on the board ends it.
         self.surveyed: Unit | None = None
         self.survey: list[tuple[float, int, Unit]] = []
-        self._cargo: dict[Model, tuple[Model, ...]] = {}
+        self.cargoes: dict[Model, tuple[Model, ...]] = {}
         self._crowd: Crowd | None = None
         # Lists of figures can be searched unit by unit, unless a unit has markers among them.
         self.units_are_pure = True
@@ -80,7 +80,7 @@ class Board:
     def rebuild(self) -> None:
         """Work out every list afresh, after the models' attributes were set directly."""
         self.surveyed = self._crowd = None
-        self._cargo = {}
+        self.cargoes = {}
         figures, markers, units = [], [], []
         for model in self.models:
             if model.status is _ON_BOARD:
@@ -89,7 +89,7 @@ class Board:
                 else:
                     figures.append(model)
                 if model.carrier is not None:
-                    self._cargo[model.carrier] = (*self.cargo(model.carrier), model)
+                    self.cargoes[model.carrier] = (*self.cargo(model.carrier), model)
         for unit in self.units:
             unit.box = None
             unit.models = tuple([model for model in unit.roster if model.status is _ON_BOARD])
@@ -117,8 +117,8 @@ class Board:
         model.unit.box = self.surveyed = None
         if self._crowd is not None:
             self._refile(model)
-        if self._cargo and model in self._cargo:
-            aboard = list(self._cargo[model])
+        if self.cargoes and model in self.cargoes:
+            aboard = list(self.cargoes[model])
             for passenger in aboard:
                 passenger.x, passenger.y, passenger.unit.box = x, y, None
                 if passenger is not model:
@@ -128,7 +128,7 @@ class Board:
         self, models: Sequence[Model], points: Sequence[XY], lengths: Sequence[float]
     ) -> None:
         """Shift several models, and add to how far each has travelled."""
-        is_plain = self._crowd is None and not self._cargo
+        is_plain = self._crowd is None and not self.cargoes
         self.surveyed = None
         i = 0
         for model in models:
@@ -156,11 +156,11 @@ class Board:
     def load(self, model: Model, carrier: Model) -> None:
         self.put(model, carrier.x, carrier.y)
         model.carrier = carrier
-        self._cargo[carrier] = _with(self.cargo(carrier), model)
+        self.cargoes[carrier] = _with(self.cargo(carrier), model)
         self._refile(model)
 
     def cargo(self, model: Model) -> tuple[Model, ...]:
-        return self._cargo.get(model, ())
+        return self.cargoes.get(model, ())
 
     @property
     def crowd(self) -> Crowd:
@@ -209,9 +209,9 @@ class Board:
         carrier = model.carrier
         if carrier is not None:
             model.carrier = None
-            others = tuple([m for m in self._cargo.pop(carrier, ()) if m is not model])
+            others = tuple([m for m in self.cargoes.pop(carrier, ()) if m is not model])
             if others:
-                self._cargo[carrier] = others
+                self.cargoes[carrier] = others
 
     def _refile(self, model: Model) -> None:
         crowd = self._crowd

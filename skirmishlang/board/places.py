@@ -32,7 +32,7 @@ class Step(NamedTuple):
 class Place:
     region: Region
     movers: tuple[Model, ...]
-    points: tuple[Point, ...]
+    points: tuple[XY, ...]
     lengths: tuple[float, ...]
     paths: tuple[tuple[Point, ...], ...]
     starts: Sequence[XY]  # where the movers stood when this was worked out
@@ -43,7 +43,7 @@ class Place:
 
     def waypoints(self, i: int, every: float) -> list[tuple[Point, float]]:
         """Points along one mover's path, each with the cost so far, ending at its destination."""
-        end, total = self.points[i], self.lengths[i]
+        end, total = Point(*self.points[i]), self.lengths[i]
         if not total:
             return [(end, total)]
         board = self.region.board

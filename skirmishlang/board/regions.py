@@ -34,10 +34,8 @@ def reach(board: Board, piece: Model | Unit, allowance: float | tuple[float, ...
         movers = models = piece.models
     else:
         movers = models = (piece,) if piece.status is Status.ON_BOARD else ()
-    for model in models:
-        if model.carrier is not None:
-            movers = tuple([model for model in models if model.carrier is None])
-            break
+    if board.cargoes and any(model.carrier for model in models):
+        movers = tuple([model for model in models if model.carrier is None])
     if not isinstance(allowance, tuple):
         return Region(board, piece, movers, True, allowance if allowance > 0.0 else 0.0)
     each = tuple([max(0.0, a) for m, a in zip(models, allowance, strict=False) if not m.carrier])

@@ -9,7 +9,7 @@ from skirmishlang.board.board import Blocker, Board
 from skirmishlang.board.measuring import centre
 from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.places import Location, centre_of, parts_of
-from skirmishlang.geometry.shapes import XY, Box, box_round, direction, sides_of
+from skirmishlang.geometry.shapes import XY, Box, direction, sides_of
 
 _MOST_TESTS = 4_000_000  # of a line against a side of terrain, for one question
 _ALWAYS_EXACT = 20  # units up to this size are never thinned out
@@ -18,66 +18,75 @@ _SLICES = 8  # on each side of a base's centre, when judging how much of it is h
 
 def line_of_sight(board: Board, a: Location, b: Location) -> bool:
     """Whether any model of one can see any model of the other."""
-    first, second = _box(a), _box(b)
-    if first is None or second is None:
-        return False
-    ax0, ay0, ax1, ay1 = first
-    bx0, by0, bx1, by1 = second
-    left = ax0 if ax0 < bx0 else bx0
-    right = ax1 if ax1 > bx1 else bx1
-    bottom = ay0 if ay0 < by0 else by0
-    top = ay1 if ay1 > by1 else by1
-    blockers = []
-    for blocker in board.sight_blockers:
+    blockers = board.sight_blockers
+    if type(a) is Unit and type(b) is Unit:
+        if not (a.models and b.models):
+            return False
+        # Units mostly stand in rows, and most views that they have are from one end or the other.
+        one, other = a.models[0], b.models[0]
+        screen = _screen(board, one.x, one.y, other.x, other.y, blockers)
+        if screen is None:
+            return True
+        one, other = a.models[-1], b.models[-1]
+        second = _screen(board, one.x, one.y, other.x, other.y, blockers)
+        if second is None:
+            return True
+        if second is screen and _parts_boxes(screen, a.box or unit_box(a), b.box or unit_box(b)):
+            return False
+    elif type(a) is Model and type(b) is Model:
+        return _screen(board, a.x, a.y, b.x, b.y, blockers) is None
+    return _any_clear(board, a, b)
+
+
+def _screen(
+    board: Board, ax: float, ay: float, bx: float, by: float, blockers: list[Blocker]
+) -> Blocker | None:
+    """The first of these that blocks a line."""
+    left, right = (ax, bx) if ax < bx else (bx, ax)
+    bottom, top = (ay, by) if ay < by else (by, ay)
+    for blocker in blockers:
         x0, y0, x1, y1, is_box, piece = blocker
         if x0 > right or x1 < left or y0 > top or y1 < bottom:
             continue
-        if piece is a or piece is b:  # terrain does not hide itself
+        if not is_box:
+            if _blocks(board, piece, ax, ay, bx, by):
+                return blocker
             continue
-        if is_box:
-            if y0 < bottom and top < y1:
-                if (ax1 < x0 and x1 < bx0) or (bx1 < x0 and x1 < ax0):
-                    return False  # it stands squarely between them
-            elif x0 < left and right < x1 and ((ay1 < y0 and y1 < by0) or (by1 < y0 and y1 < ay0)):
-                return False
-        blockers.append(blocker)
-    if not blockers:
-        return True
-    if type(a) is Unit and type(b) is Unit:
-        for blocker in blockers:
-            if blocker[4] and _parts_boxes(blocker, first, second):
-                return False
-    return _any_clear(board, _eyes(a), _eyes(b), blockers)
+        # Swapping the ends changes only the signs here, so it is the same both ways.
+        dx = bx - ax
+        dy = by - ay
+        off_line = (x0 + x1 - (ax + bx)) * dy - (y0 + y1 - (ay + by)) * dx
+        if abs(off_line) <= (x1 - x0) * (top - bottom) + (y1 - y0) * (right - left) and not (
+            piece.see_in_and_out
+            and ((y0 <= ay <= y1 and x0 <= ax <= x1) or (y0 <= by <= y1 and x0 <= bx <= x1))
+        ):
+            return blocker
+    return None
 
 
 def _parts_boxes(blocker: Blocker, first: Box, second: Box) -> bool:
-    """Whether a rectangle clear of two boxes cuts the outermost lines between them, and so all."""
-    x0, y0, x1, y1, _, _ = blocker
+    """Whether a rectangle that lies between two boxes cuts the outermost lines, and so all."""
+    x0, y0, x1, y1, is_box, _ = blocker
     ax0, ay0, ax1, ay1 = first
     bx0, by0, bx1, by1 = second
-    if not (ax1 < x0 or ax0 > x1 or ay1 < y0 or ay0 > y1):
+    is_between = (
+        (ay1 < y0 and y1 < by0)
+        or (by1 < y0 and y1 < ay0)
+        or (ax1 < x0 and x1 < bx0)
+        or (bx1 < x0 and x1 < ax0)
+    )
+    if not (is_box and is_between):
         return False
-    if not (bx1 < x0 or bx0 > x1 or by1 < y0 or by0 > y1):
-        return False
+    width = x1 - x0
+    depth = y1 - y0
     for ax, bx in ((ax0, bx0), (ax1, bx1)):
+        dx = bx - ax
+        aside = x0 + x1 - (ax + bx)
         for ay, by in ((ay0, by0), (ay1, by1)):
-            dx = bx - ax
             dy = by - ay
-            off_line = (x0 + x1 - (ax + bx)) * dy - (y0 + y1 - (ay + by)) * dx
-            if abs(off_line) > (x1 - x0) * abs(dy) + (y1 - y0) * abs(dx):
-                return False
-            if (ax < x0 > bx) or (ax > x1 < bx) or (ay < y0 > by) or (ay > y1 < by):
+            if abs(aside * dy - (y0 + y1 - (ay + by)) * dx) > width * abs(dy) + depth * abs(dx):
                 return False
     return True
-
-
-def _box(location: Location) -> Box | None:
-    if type(location) is Unit:
-        return (location.box or unit_box(location)) if location.models else None
-    if type(location) is Model:
-        return location.x, location.y, location.x, location.y
-    eyes = _eyes(location)
-    return box_round(eyes) if eyes else None
 
 
 def _eyes(location: Location) -> list[XY]:
@@ -88,35 +97,35 @@ def _eyes(location: Location) -> list[XY]:
     return [centre_of(part) for part in parts_of(location)]
 
 
-def _any_clear(board: Board, these: list[XY], those: list[XY], blockers: list[Blocker]) -> bool:
-    if len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT:
+def _any_clear(board: Board, a: Location, b: Location) -> bool:
+    these, those = _eyes(a), _eyes(b)
+    if not (these and those):
+        return False
+    blockers = _blockers_among(board, a, b, these + those)
+    if blockers and (len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT):
         these, those = _thinned(these, those, blockers)
     for ax, ay in these:
-        for bx, by in those:
-            for blocker in blockers:
-                x0, y0, x1, y1, is_box, piece = blocker
-                if (ax < x0 > bx) or (ax > x1 < bx) or (ay < y0 > by) or (ay > y1 < by):
-                    continue
-                if not is_box:
-                    if _blocks(board, piece, ax, ay, bx, by):
-                        break
-                elif (x0 <= ax <= x1 and y0 <= ay <= y1) or (x0 <= bx <= x1 and y0 <= by <= y1):
-                    if not piece.see_in_and_out:
-                        break
-                else:
-                    # Swapping the ends changes only the signs here, so it is the same both ways.
-                    dx = bx - ax
-                    dy = by - ay
-                    off_line = (x0 + x1 - (ax + bx)) * dy - (y0 + y1 - (ay + by)) * dx
-                    if abs(off_line) <= (x1 - x0) * abs(dy) + (y1 - y0) * abs(dx):
-                        break
-            else:
+        for bx, by in reversed(those):
+            screen = _screen(board, ax, ay, bx, by, blockers)
+            if screen is None:
                 return True
-            if blocker is not blockers[0]:  # it will probably block the next line too
-                blockers.remove(blocker)
-                blockers.insert(0, blocker)
+            if screen is not blockers[0]:  # it will probably block the next line too
+                blockers.remove(screen)
+                blockers.insert(0, screen)
         board.work += len(those) * (4 + len(blockers)) // 8
     return False
+
+
+def _blockers_among(board: Board, a: Location, b: Location, eyes: list[XY]) -> list[Blocker]:
+    across, up = zip(*eyes, strict=True)
+    left, bottom, right, top = min(across), min(up), max(across), max(up)
+    blockers = []
+    for blocker in board.sight_blockers:
+        x0, y0, x1, y1, _, piece = blocker
+        is_near = x0 <= right and x1 >= left and y0 <= top and y1 >= bottom
+        if is_near and piece is not a and piece is not b:  # terrain does not hide itself
+            blockers.append(blocker)
+    return blockers
 
 
 def _blocks(board: Board, piece: Terrain, ax: float, ay: float, bx: float, by: float) -> bool:

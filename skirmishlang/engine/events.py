@@ -9,7 +9,7 @@ from attrs import define
 from skirmishlang.board.pieces import Model, Side, Status
 from skirmishlang.diagnostics import Span
 from skirmishlang.engine.state import Owner, State
-from skirmishlang.geometry.shapes import Point
+from skirmishlang.geometry.shapes import XY, Point
 from skirmishlang.values import Number
 
 _T = TypeVar("_T")
@@ -185,7 +185,7 @@ class Expired(Changed):
 @event
 class Moved(Event):
     models: tuple[Model, ...]
-    points: tuple[Point, ...]
+    points: tuple[XY, ...]
     lengths: tuple[float, ...]
     paths: tuple[tuple[Point, ...], ...]  # the corners on the way
 

@@ -42,6 +42,7 @@ _FORMS = {
     "float": _Form(store, lambda data, _: length_from(data)),
     "Number": _Form(store, lambda data, _: number_from(data)),
     "Point": _Form(store_xy, lambda data, _: point_from(data)),
+    "XY": _Form(store_xy, lambda data, _: point_from(data)),
     "Status": _Form(str, lambda data, _: Status(data)),
     "Model": _Form(lambda it: it.index, lambda data, state: item_of(state.board.models, data)),
     "Side": _Form(lambda it: it.index, lambda data, state: item_of(state.board.sides, data)),
