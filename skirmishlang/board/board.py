@@ -75,6 +75,7 @@ class Board:
             if len({model.is_marker for model in unit.roster}) > 1:
                 self.units_are_pure = False
         self.widest_base = max([unit.girth for unit in units], default=0.0)  # its radius
+        self.bases_are_alike = all(u.uniform and u.girth == self.widest_base for u in units)
         self.rebuild()
 
     def rebuild(self) -> None:

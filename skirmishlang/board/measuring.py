@@ -6,7 +6,7 @@ The loops here are the hottest in a battle, so their arithmetic is written out i
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import heapify, heappop, heapreplace
+from heapq import heapify, heappop, heappush
 from math import inf, sqrt
 from operator import itemgetter
 from typing import Any, Literal, TypeVar
@@ -47,7 +47,7 @@ def distance(a: Location, b: Location) -> float:
         else:
             gap = _between_parts(parts_of(a), parts_of(b))
     elif type(a) is Unit and type(b) is Unit:
-        gap = _between_units(a, b)
+        gap = _between_units(a, b)[0]
     elif type(a) is Unit and type(b) is Model:
         gap = _to_unit(b, a, inf)
     else:
@@ -84,12 +84,14 @@ def _to_unit(model: Model, unit: Unit, least: float) -> float:
     return least
 
 
-def _between_units(a: Unit, b: Unit) -> float:
-    least = inf
+def _between_units(a: Unit, b: Unit) -> tuple[float, Model | None]:
+    """The gap, and where bases are all alike the first of `a`'s models that is so near."""
+    least = to_beat = inf
+    found = None
     if not (a.uniform and b.uniform):
         for model in a.models:
             least = _to_unit(model, b, least)
-        return least
+        return least, None
     x0, y0, x1, y1 = b.box or unit_box(b)
     others = b.models
     for model in a.models:
@@ -101,10 +103,12 @@ def _between_units(a: Unit, b: Unit) -> float:
             for other in others:
                 dx = other.x - x
                 dy = other.y - y
-                dx = dx * dx + dy * dy
-                if dx < least:
-                    least = dx
-    return sqrt(least) - (a.girth + b.girth)
+                if dx * dx + dy * dy < least:
+                    least = dx * dx + dy * dy
+            if least < to_beat:
+                to_beat = least - EPSILON
+                found = model
+    return sqrt(least) - (a.girth + b.girth), found
 
 
 def _between_parts(these: Sequence[Part], those: Sequence[Part]) -> float:
@@ -222,6 +226,42 @@ def nearest(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> _I
     return None
 
 
+def nearest_enemies(
+    board: Board, movers: tuple[Model, ...], candidates: tuple[Any, ...]
+) -> list[Model | None] | None:
+    """`nearest` for each of a unit's movers. None unless the candidates are all their enemies."""
+    unit = movers[0].unit
+    side = unit.side
+    if side is None or candidates is not side.enemies or not board.units_are_pure:
+        return None
+    bounds = _bounds(unit, side.enemy_units)
+    bounds.sort()
+    if not board.bases_are_alike:
+        return [nearest_model(model, bounds) for model in movers]
+    width = unit.girth + unit.girth
+    nearest_ones = []
+    for model in movers:
+        x = model.x
+        y = model.y
+        best = None
+        tie = least = gap = inf  # squares of distances between centres, then the gap
+        for bound, _, enemy in bounds:
+            if bound > gap:
+                break
+            for other in enemy.models:
+                dx = other.x - x
+                dy = other.y - y
+                if dx * dx + dy * dy < tie:
+                    square = dx * dx + dy * dy
+                    if square < least or other.index < best.index:  # type: ignore[union-attr]
+                        best = other
+                        least = square - EPSILON
+                        tie = square + EPSILON
+            gap = sqrt(tie) - width
+        nearest_ones.append(best if gap > -EPSILON else nearest_model(model, bounds))
+    return nearest_ones
+
+
 def nearest_model(origin: Model, bounds: Iterable[tuple[float, int, Unit]]) -> Model | None:
     """The nearest model of some units, which come in order of their least possible distance."""
     x = origin.x
@@ -267,14 +307,20 @@ def _nearest_of(origin: Model, models: Iterable[Model], limit: float) -> tuple[f
     return least, found
 
 
+def closest(origin: Location, candidates: Sequence[_Item]) -> _Item:
+    """The first that `by_distance` would give."""
+    first = candidates[0]
+    if type(origin) is Unit and type(first) is Model and candidates is first.unit.models:
+        gap, model = _between_units(first.unit, origin)
+        if model is not None and gap > -EPSILON:  # all that overlap are equally near
+            return model  # type: ignore[return-value]
+    return next(by_distance(origin, candidates))
+
+
 def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item]:
-    """The candidates, nearest first. Units are measured only when their turn may have come."""
-    if type(origin) is Unit or type(origin) is Model:
-        for item in candidates:
-            if type(item) is not Unit:
-                break
-        else:
-            return _units_by_distance(origin, candidates)  # type: ignore[arg-type,return-value]
+    """The candidates, nearest first."""
+    if (type(origin) is Unit or type(origin) is Model) and {*map(type, candidates)} == {Unit}:
+        return units_by_distance(origin, candidates)  # type: ignore[arg-type,return-value]
     order: list[tuple[float, int, int, _Item]] = []
     for item in candidates:
         rank = item.index if isinstance(item, _PIECES) else 0
@@ -283,18 +329,20 @@ def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item
     return map(_LAST, order)
 
 
-def _units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:
+def units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:
+    """The same, measuring a unit only when its turn may have come."""
     heap = _bounds(origin, units)
     heapify(heap)
     measured = set()
     while heap:
-        _, index, unit = heap[0]
-        if index in measured or len(heap) == 1:
-            heappop(heap)
-            yield unit
-        else:
-            measured.add(index)
-            heapreplace(heap, (distance(origin, unit) + _COARSE - _COARSE, index, unit))
+        _, index, unit = heappop(heap)
+        if heap and index not in measured:
+            entry = distance(origin, unit) + _COARSE - _COARSE, index, unit
+            if entry > heap[0]:
+                measured.add(index)
+                heappush(heap, entry)
+                continue
+        yield unit
 
 
 def _shortlist(
@@ -327,17 +375,12 @@ def is_within(
             candidates is side.enemy_units or (candidates is side.enemies and board.units_are_pure)
         ):
             left, bottom, right, top = origin.box or unit_box(origin)
-            out = limit + origin.girth + _SLACK
+            out = limit + origin.girth + board.widest_base + _SLACK
             for unit in side.enemy_units:
                 x0, y0, x1, y1 = unit.box or unit_box(unit)
-                far = out + unit.girth
-                if (
-                    y0 - top <= far
-                    and bottom - y1 <= far
-                    and x0 - right <= far
-                    and left - x1 <= far
-                    and distance(origin, unit) <= limit
-                ):
+                if y0 - top > out or bottom - y1 > out or x0 - right > out or left - x1 > out:
+                    continue
+                if distance(origin, unit) <= limit:
                     return True
             return False
     for item in _shortlist(board, origin, reach, candidates):

@@ -50,6 +50,11 @@ class Chance(ABC):
     def roll_off(self, die: str, faces: Faces, rollers: int) -> RollOff:
         """Everyone rolls, and those who tie roll again to settle their own order."""
         rolls: list[tuple[int, Number]] = []
+        while rollers == 2 and len(rolls) <= _MOST_TIES * rollers:  # by far the commonest
+            first, second = self.dice(die, faces, 2, "each")
+            rolls += (0, first), (1, second)
+            if first != second:
+                return rolls, [0, 1] if first > second else [1, 0]
         ranking: list[int] = []
         unsettled = [list(range(rollers))] if rollers else []
         while unsettled:
@@ -61,9 +66,6 @@ class Chance(ABC):
                 raise Fault("endless-tie", "this roll-off is a tie again and again")
             shown = list(zip(group, self.dice(die, faces, len(group), "each"), strict=True))
             rolls += shown
-            if len(group) == 2 and shown[0][1] != shown[1][1]:  # by far the commonest
-                ranking += group if shown[0][1] > shown[1][1] else group[::-1]
-                continue
             by_face: dict[Number, list[int]] = {}
             for roller, face in shown:
                 by_face.setdefault(face, []).append(roller)
@@ -109,7 +111,7 @@ class SeededChance(Chance):
         return self.below(1 << 53) / (1 << 53)
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
-        sides, used = len(faces), self._used
+        used = self._used
         words = self._words[used : used + count]
         self._used = used + len(words)
         while len(words) < count:
@@ -117,10 +119,13 @@ class SeededChance(Chance):
             more = self._words[self._used : self._used + count - len(words)]
             self._used += len(more)
             words += more
-        shown = []
-        for word in words:
-            shown.append(faces[word % sides])
-        return shown
+        sides = len(faces)
+        shown: list[Number] = []
+        if type(faces) is range:  # looking in one is slower than adding
+            for word in words:
+                shown.append(faces.start + word % sides)
+            return shown
+        return [faces[word % sides] for word in words]
 
     def card(self, deck: str, cards: Sequence[Any]) -> int:
         return self.below(len(cards))

@@ -46,11 +46,12 @@ class Action:
         self._compiler, self._battle = compiler, compiler.battle
         self._slots = routine.slots
         self.domains = [self._domain(each) for each in self.parameters]
-        self._is_one_move = [each.type for each in self.parameters[1:]] == [t.PLACE]
+        self.is_one_move = [each.type for each in self.parameters[1:]] == [t.PLACE]
         self._guard = compiler.block(routine.guard)
         if any(isinstance(each, code.Allowed) for each in code.walk(routine.guard)):
             self._guard = compiler.counted(routine, self._guard, 1)
-        self.cost = steps_in(routine.guard)
+        self.cost, self.arity = steps_in(routine.guard), len(self.parameters)
+        self.run = compiler.routine(routine)
 
     def frame(self, arguments: Sequence[Any]) -> Frame:
         return [*arguments, *[None] * (self._slots - len(arguments))]
@@ -88,7 +89,7 @@ class Action:
 
     def goes_nowhere(self, frame: Frame) -> bool:
         """Whether it is a move of no length, which is better left out of the story."""
-        return self._is_one_move and frame[1].region.is_move and not any(frame[1].lengths)
+        return self.is_one_move and frame[1].region.is_move and not any(frame[1].lengths)
 
     def refusal(self, frame: Frame) -> Refusal | None:
         self._battle.board.work += self.cost

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -62,7 +63,7 @@ class Battle(Referee):
         self.scenario = program.scenario or whole.Scenario(program.span)
         self.seed, self.max_turns = 0, MAX_TURNS
         self.decisions = 0
-        self.under_way: list[tuple[Any, ...]] = []  # each action's arguments, the innermost last
+        self.under_way: list[Sequence[Any]] = []  # each action's arguments, the innermost last
         # A bot that looks ahead needs the start of this phase, and all the events `since`.
         self.keeps_moment = False
         self.phase_start: Snapshot | None = None

@@ -108,15 +108,17 @@ def _in_one_pass(
     standing: Container[Any],
 ) -> bool:
     """What `_one_by_one` comes to for written tactics that nobody hears of, but far quicker."""
-    before, idle, taken = battle.changes, [], False
+    before, taken, under_way = battle.changes, False, battle.under_way
+    idle = []
     battle.board.work += _STEPS_FOR_A_QUESTION * len(actors)
     for actor in actors:
         changes, settled = battle.changes, None
         if changes != before and not _is_on_board(actor) and actor in standing:
             continue
-        for action, find, forbids, _ in ways:
-            if action is not settled and (frame := find((actor,))):  # type: ignore[arg-type]
-                if not (forbids or action.goes_nowhere(frame)):
+        for way in ways:
+            action = way.action
+            if action is not settled and (frame := way.find([actor, *way.padding])) is not None:
+                if not (way.forbids or (action.is_one_move and action.goes_nowhere(frame))):
                     break
                 settled = action
         else:
@@ -124,8 +126,13 @@ def _in_one_pass(
             continue
         taken = True
         battle.decisions += 1
-        _perform(battle, action, tuple(frame[: len(action.parameters)]), frame, "")
-        if battle.changes != changes and not battle.under_way:
+        arguments = frame[: action.arity]
+        if type(arguments[-1]) is Place:
+            battle.checked_place, battle.checked_at = arguments[-1], battle.moves
+        under_way.append(arguments)
+        action.run(frame)
+        under_way.pop()
+        if battle.changes != changes and not under_way:
             battle.check_victory()
         if not node.each:
             return True
@@ -222,7 +229,7 @@ def _perform(
                 action.options(arguments[:slot])
             action.refusal(action.frame(arguments))
     battle.under_way.append(arguments)
-    battle.compiler.routine(routine)(frame)
+    action.run(frame)
     battle.under_way.pop()
     if battle.telling:
         battle.at = routine.span

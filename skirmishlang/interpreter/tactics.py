@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from attrs import frozen
 
 from skirmishlang.interpreter import instinct, plans
 from skirmishlang.interpreter.actions import Action, Options
@@ -17,11 +19,13 @@ if TYPE_CHECKING:
 STANDARD = "standard"
 
 
-class Way(NamedTuple):
+@frozen
+class Way:
     """One plan for one action."""
 
     action: Action
-    find: Run
+    find: plans.Search
+    padding: list[None]  # after the arguments that are given, it makes the frame for `find`
     forbids: bool  # if it finds anything, the action is not taken
     priority: Run | None
 
@@ -32,7 +36,7 @@ class Tactician:
         written = battle.program.tactics
         self._written = written.get(STANDARD, {}) | written.get(name, {})
         self._ways: dict[tuple[Action, int], list[Way]] = {}
-        self._answers: dict[code.Ask, list[Callable[[Frame, Options], Any]]] = {}
+        self._answers: dict[code.Ask, list[plans.Answerer]] = {}
         self._ranked = {
             r for (r, _), each in self._written.items() if any(p.priority for p in each)
         }
@@ -54,6 +58,7 @@ class Tactician:
                 Way(
                     action,
                     plans.for_action(battle, plan, action, given),
+                    plans.padding(plan, given),
                     plan.never,
                     plan.priority and battle.compiler.expression(plan.priority),
                 )
@@ -100,12 +105,12 @@ class Tactician:
         self, offer: Offer, action: Action, given: tuple[Any, ...]
     ) -> tuple[Any, Act] | None:
         """The first plan that finds a legal act gives its best one, with its priority."""
-        for _, find, forbids, priority in self.ways(action, len(given)):
-            if frame := find(given):  # type: ignore[arg-type]
-                if forbids:
+        for way in self.ways(action, len(given)):
+            if frame := way.find([*given, *way.padding]):
+                if way.forbids:
                     return None
                 act = Act(offer, action, tuple(frame[: len(action.parameters)]), frame)
-                return (priority(frame) or 0) if priority else 0, act
+                return (way.priority(frame) or 0) if way.priority else 0, act
         return None
 
     def choose(self, choice: Choice) -> Any:
@@ -121,7 +126,7 @@ class Tactician:
         """A legal answer, or none if no tactic gives one."""
         if ask not in self._answers:
             self._answers[ask] = [
-                plans.for_choice(self.battle, plan, len(ask.routine.parameters))
+                plans.for_choice(self.battle, plan, ask)
                 for plan in self._written.get((ask.routine, ask.name), ())
             ]
         for find in self._answers[ask]:
