@@ -7,9 +7,10 @@ no other value is a float. A list is a tuple.
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 Number: TypeAlias = int | Fraction
 
@@ -71,10 +72,20 @@ class Dice:
     reroll: tuple[Number, ...] = ()  # faces that are rolled again, once
     explode: tuple[Number, ...] = ()  # faces that add another roll
     keep: int = 0  # only this many of the highest count, or if negative of the lowest
+    is_bare: bool = field(init=False, eq=False, repr=False)  # one die, read as it falls
+
+    @is_bare.default
+    def _has_nothing_added(self) -> bool:
+        return self.count == 1 and not (self.bonus or self.reroll or self.explode)
 
     @staticmethod
     def numbered(count: int, sides: int) -> Dice:
-        if sides == 66:
-            faces = tuple(10 * tens + ones for tens in range(1, 7) for ones in range(1, 7))
-            return Dice(count, faces, "d66")
-        return Dice(count, range(1, sides + 1), f"d{sides}")
+        return Dice(count, _numbered_faces(sides), f"d{sides}")
+
+
+@lru_cache(maxsize=64)
+def _numbered_faces(sides: int) -> range | tuple[int, ...]:
+    """Shared, so that chance can tell at a glance that two dice are of one sort."""
+    if sides == 66:
+        return tuple(10 * tens + ones for tens in range(1, 7) for ones in range(1, 7))
+    return range(1, sides + 1)

@@ -22,6 +22,8 @@ _ON_BOARD = Status.ON_BOARD
 
 # The box round terrain that blocks sight, a hair larger, and whether the terrain fills that box.
 Blocker = tuple[float, float, float, float, bool, Terrain]
+# Units by distance: the least that each can be, its index, and whether that is its true distance.
+UnitQueue = list[tuple[float, int, Unit, bool]]
 
 OFF_THE_BOARD = "it would be off the board"
 
@@ -64,7 +66,7 @@ class Board:
         self.sight_blockers = [_blocker(piece) for piece in terrain if piece.blocks_sight]
         # The enemy units round the unit that last asked. Any change on the board ends it.
         self.surveyed: Unit | None = None
-        self.survey: list[tuple[float, int, Unit]] = []
+        self.survey: UnitQueue = []
         self.cargoes: dict[Model, tuple[Model, ...]] = {}
         self._crowd: Crowd | None = None
         # Lists of figures can be searched unit by unit, unless a unit has markers among them.

@@ -5,14 +5,15 @@ The loops here are the hottest in a battle, so their arithmetic is written out i
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import heapify, heappop, heappush
+from itertools import repeat
 from math import inf, sqrt
 from operator import itemgetter
 from typing import Any, Literal, TypeVar
 
 from skirmishlang.board.bases import base_at, unit_box
-from skirmishlang.board.board import Board
+from skirmishlang.board.board import Board, UnitQueue
 from skirmishlang.board.pieces import Model, Status, Terrain, Unit
 from skirmishlang.board.places import Location as Location
 from skirmishlang.board.places import Part, Place, area_of, centre_of, parts_of, shape_of
@@ -164,8 +165,8 @@ def centre(a: Location) -> Point | None:
     return Point(*centre_of(parts[0])) if parts else None
 
 
-def _bounds(origin: Model | Unit, units: Iterable[Unit]) -> list[tuple[float, int, Unit]]:
-    """For each unit, a distance that it is at least as far away as."""
+def unit_queue(origin: Model | Unit, units: Iterable[Unit]) -> UnitQueue:
+    """Units in order of the least that their distance can be."""
     if isinstance(origin, Unit):
         left, bottom, right, top = origin.box or unit_box(origin)
         girth = origin.girth + _SLACK
@@ -178,15 +179,15 @@ def _bounds(origin: Model | Unit, units: Iterable[Unit]) -> list[tuple[float, in
         x0, y0, x1, y1 = unit.box or unit_box(unit)
         dx = x0 - right if x0 > right else left - x1 if left > x1 else 0.0
         dy = y0 - top if y0 > top else bottom - y1 if bottom > y1 else 0.0
-        bounds.append((sqrt(dx * dx + dy * dy) - girth - unit.girth, unit.index, unit))
+        bounds.append((sqrt(dx * dx + dy * dy) - girth - unit.girth, unit.index, unit, False))
+    bounds.sort()
     return bounds
 
 
-def survey(board: Board, unit: Unit) -> list[tuple[float, int, Unit]]:
+def survey(board: Board, unit: Unit) -> UnitQueue:
     """The unit's enemies by the least that their distance can be, kept until something moves."""
     if board.surveyed is not unit:
-        board.survey = _bounds(unit, unit.side.enemy_units if unit.side else ())
-        board.survey.sort()
+        board.survey = unit_queue(unit, unit.side.enemy_units if unit.side else ())
         board.surveyed = unit
     return board.survey
 
@@ -218,7 +219,7 @@ def nearest(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> _I
             return nearest_model(origin, bounds)  # type: ignore[return-value]
         units = _units_behind(board, candidates)
         if units is not None:
-            return nearest_model(origin, sorted(_bounds(origin, units)))  # type: ignore[return-value]
+            return nearest_model(origin, unit_queue(origin, units))  # type: ignore[return-value]
     board.work += len(candidates)
     for item in by_distance(origin, candidates):
         if item is not origin:
@@ -234,10 +235,9 @@ def nearest_enemies(
     side = unit.side
     if side is None or candidates is not side.enemies or not board.units_are_pure:
         return None
-    bounds = _bounds(unit, side.enemy_units)
-    bounds.sort()
+    bounds = unit_queue(unit, side.enemy_units)
     if not board.bases_are_alike:
-        return [nearest_model(model, bounds) for model in movers]
+        return list(map(nearest_model, movers, repeat(bounds)))
     width = unit.girth + unit.girth
     nearest_ones = []
     for model in movers:
@@ -245,7 +245,7 @@ def nearest_enemies(
         y = model.y
         best = None
         tie = least = gap = inf  # squares of distances between centres, then the gap
-        for bound, _, enemy in bounds:
+        for bound, _, enemy, _ in bounds:
             if bound > gap:
                 break
             for other in enemy.models:
@@ -262,13 +262,13 @@ def nearest_enemies(
     return nearest_ones
 
 
-def nearest_model(origin: Model, bounds: Iterable[tuple[float, int, Unit]]) -> Model | None:
+def nearest_model(origin: Model, bounds: UnitQueue) -> Model | None:
     """The nearest model of some units, which come in order of their least possible distance."""
     x = origin.x
     y = origin.y
     best = None
     least = inf
-    for bound, _, unit in bounds:
+    for bound, _, unit, _ in bounds:
         if bound > least:
             break
         found = None
@@ -320,7 +320,8 @@ def closest(origin: Location, candidates: Sequence[_Item]) -> _Item:
 def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item]:
     """The candidates, nearest first."""
     if (type(origin) is Unit or type(origin) is Model) and {*map(type, candidates)} == {Unit}:
-        return units_by_distance(origin, candidates)  # type: ignore[arg-type,return-value]
+        queue = unit_queue(origin, candidates)  # type: ignore[arg-type]
+        return map(next_nearest, repeat(origin), repeat(queue, len(queue)))  # type: ignore[arg-type]
     order: list[tuple[float, int, int, _Item]] = []
     for item in candidates:
         rank = item.index if isinstance(item, _PIECES) else 0
@@ -329,20 +330,22 @@ def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item
     return map(_LAST, order)
 
 
-def units_by_distance(origin: Model | Unit, units: Sequence[Unit]) -> Iterator[Unit]:
-    """The same, measuring a unit only when its turn may have come."""
-    heap = _bounds(origin, units)
-    heapify(heap)
-    measured = set()
-    while heap:
-        _, index, unit = heappop(heap)
-        if heap and index not in measured:
-            entry = distance(origin, unit) + _COARSE - _COARSE, index, unit
-            if entry > heap[0]:
-                measured.add(index)
-                heappush(heap, entry)
-                continue
-        yield unit
+def next_nearest(origin: Model | Unit, queue: UnitQueue) -> Unit:
+    """Take the nearest unit from a queue. One is measured only if it might not be the nearest."""
+    while True:
+        _, index, unit, is_measured = queue.pop(0)
+        if is_measured or not queue:
+            return unit
+        if type(origin) is Unit and origin.uniform and unit.uniform and unit.models and origin.models:
+            one, other = origin.models[0], unit.models[0]
+            dx = other.x - one.x
+            dy = other.y - one.y
+            if _SLACK < queue[0][0] > sqrt(dx * dx + dy * dy) - (origin.girth + unit.girth):
+                return unit
+        entry = distance(origin, unit) + _COARSE - _COARSE, index, unit, True
+        if entry < queue[0]:
+            return unit
+        insort(queue, entry)
 
 
 def _shortlist(
@@ -353,8 +356,8 @@ def _shortlist(
     if units is None or not isinstance(origin, (Model, Unit)):
         board.work += len(candidates)
         return candidates
-    near = [unit for bound, _, unit in _bounds(origin, units) if bound <= reach]
-    return [model for unit in near for model in unit.models]  # type: ignore[misc]
+    near = sorted([(i, unit) for bound, i, unit, _ in unit_queue(origin, units) if bound <= reach])
+    return [model for _, unit in near for model in unit.models]  # type: ignore[misc]
 
 
 def within(

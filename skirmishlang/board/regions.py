@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from math import isfinite
 
 from skirmishlang.board import plans
@@ -151,11 +152,11 @@ class Region:
     def toward(self, goal: Location, gap: float = 0.0) -> Place | None:
         goals, gap = [goal] * len(self.movers), _sensible(gap)
         if type(goal) is Unit and len(goal.models) <= _SMALL_UNIT and self._is_simple():
-            nearest = [nearest_model(model, ((0.0, 0, goal),)) for model in self.movers]
+            nearest = [nearest_model(model, [(0.0, 0, goal, False)]) for model in self.movers]
             # With a whole unit to aim at, a model that loses its spot has more choice than this.
             place = advance(self, nearest, gap, may_slide=len(goal.models) == 1)
             if place is not None:
-                return self._made(lambda draft: plans.toward(draft, goals, gap), place)
+                return self._made(partial(plans.toward, goals=goals, gap=gap), place)
         return self.each_toward(goals, gap)
 
     def each_toward(self, goals: Sequence[Location | None], gap: float = 0.0) -> Place | None:
@@ -164,7 +165,7 @@ class Region:
         place = advance(self, goals, gap) if self._is_simple() else None
         if place is not None and (self.terms is NO_TERMS or plainly_together(place)):
             return place
-        return self._made(lambda draft: plans.toward(draft, goals, gap), place)
+        return self._made(partial(plans.toward, goals=goals, gap=gap), place)
 
     def _is_simple(self) -> bool:
         terms = self.terms

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from functools import lru_cache
 from heapq import heappop, heappush, nsmallest
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import inf, sqrt
 from typing import NamedTuple
 
 from skirmishlang.board.aims import Aim, aim_at_point
 from skirmishlang.board.bases import block_round, field_for, footprint
 from skirmishlang.board.board import Board, Going
+from skirmishlang.board.crowd import SMALL_CROWD
 from skirmishlang.board.going import cheapest, cost_along
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.board.places import Step
@@ -69,14 +70,49 @@ class Router:
         size = length(x - model.x, y - model.y)
         if size * self.least_rate > limit + EPSILON:
             return None
-        if self.first_barrier(model.x, model.y, x, y) is None:
+        hit = self.first_barrier(model.x, model.y, x, y)
+        if hit is None:
             cost = cost_along(self.going.costly, model.x, model.y, x, y)
             if cost <= size * self.least_rate + EPSILON:
                 return Step(x, y, cost)
         if not may_search:
             return None
+        # Most detours go round one round base, and need no search.
+        if hit and not self.going.costly and len(hit[1].core) == 1:
+            step = self._round(hit[1], x, y)
+            if step and step.cost > limit + EPSILON:
+                return None
+            if step and self._is_open(step):
+                return step
         arrived, step = _Search(self, aim_at_point(x, y), limit).run(SEARCH_WORK)
         return Step(x, y, step.cost, step.corners) if arrived else None
+
+    def _round(self, disc: Block, x: float, y: float) -> Step | None:
+        """The shorter way round a disc to a spot, if nothing else were in the way."""
+        model, ring, best = self.model, disc.bypass(), None
+        self.board.work += 2 * len(ring)
+        for first, onward in disc.skimmed_from(model.x, model.y):
+            ax, ay, cost, corners = model.x, model.y, 0.0, []
+            for i in range(first, first + onward * len(ring), onward):
+                bx, by = corner = ring[i % len(ring)]
+                cost += length(bx - ax, by - ay)
+                rest = length(x - bx, y - by)
+                if best and cost + rest >= best.cost:
+                    break
+                corners.append(corner)
+                if not (rest and disc.span(bx, by, (x - bx) / rest, (y - by) / rest, rest)):
+                    best = Step(x, y, cost + rest, tuple(starmap(Point, corners)))
+                    break
+                ax, ay = corner
+        return best
+
+    def _is_open(self, step: Step) -> bool:
+        x, y = self.model.x, self.model.y
+        for bx, by in (*step.corners, step[:2]):
+            if not self.on_field(bx, by) or self.first_barrier(x, y, bx, by):
+                return False
+            x, y = bx, by
+        return True
 
     def way_toward(self, aim: Aim, work: int) -> Step:
         """The whole way to an aim, however many moves off, or to the nearest that it can get."""
@@ -109,13 +145,11 @@ class Router:
         for piece in self.going.barred:
             if boxes_meet(box, piece.shape.box):
                 blocks += self._blocks_of(piece)
-        stands = board.crowd.near(x0, y0, x1, y1)
-        for _, x, y, other in stands:
-            if abs((x - ax) * uy - (y - ay) * ux) < radius + other.radius and is_enemy(
-                model, other
-            ):
-                blocks += self._blocks_of(other)
-        board.work += 8 + (len(self.going.barred) + len(stands) + len(blocks)) // 2
+        foes = self._foes_in(x0, y0, x1, y1)
+        for foe in foes:
+            if abs((foe.x - ax) * uy - (foe.y - ay) * ux) < radius + foe.radius:
+                blocks += self._blocks_of(foe)
+        board.work += 8 + len(foes) + (len(self.going.barred) + len(blocks)) // 2
         first = None
         for block in blocks:
             if boxes_meet(box, block.box, -radius):
@@ -124,6 +158,21 @@ class Router:
                 if span is not None and (first is None or span[0] < first[0]):
                     first = span[0], block
         return first
+
+    def _foes_in(self, x0: float, y0: float, x1: float, y1: float) -> list[Model]:
+        """The enemies whose bases may reach into a box."""
+        side, foes = self.model.side, []
+        if side is not None and len(side.enemies) > SMALL_CROWD:
+            for _, _, _, other in self.board.crowd.near(x0, y0, x1, y1):
+                if is_enemy(self.model, other):
+                    foes.append(other)
+        elif side is not None:
+            out = self.board.widest_base
+            x0, y0, x1, y1 = x0 - out, y0 - out, x1 + out, y1 + out
+            for foe in side.enemies:
+                if foe.x >= x0 and foe.x <= x1 and y0 <= foe.y <= y1 and foe.carrier is None:
+                    foes.append(foe)
+        return foes
 
     def _blocks_of(self, piece: Model | Terrain) -> tuple[Block, ...]:
         """None for something that the model starts in, so that it can get out."""
@@ -273,14 +322,7 @@ class _Search:
             here = ring.index((x, y))
             corners = [here - 1, (here + 1) % count]
         else:
-            corners = []
-            (ax, ay), (bx, by) = ring[-2], ring[-1]
-            was_facing = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < EPSILON
-            for i, (cx, cy) in enumerate(ring):
-                facing = (cx - bx) * (y - by) - (cy - by) * (x - bx) < EPSILON
-                if facing != was_facing:
-                    corners.append(i - 1)
-                bx, by, was_facing = cx, cy, facing
+            corners = [corner for corner, _ in block.skimmed_from(x, y)]
             if not corners:  # the node is between the curve and the polygon round it
                 node = node._replace(wedge=None)
                 corners = nsmallest(

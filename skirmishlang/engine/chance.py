@@ -85,6 +85,10 @@ class SeededChance(Chance):
         self._start = stream_seed(seed, *labels) << 48  # where the words in hand begin
         self._words: tuple[int, ...] = ()
         self._used = 0
+        # What the words in hand would show on one sort of die, if that has been worked out.
+        self._faces: Faces | None = None
+        self._shown: list[Number] = []
+        self._last_faces: Faces | None = None
 
     @property
     def position(self) -> int:
@@ -93,12 +97,13 @@ class SeededChance(Chance):
     @position.setter
     def position(self, position: int) -> None:
         if not 0 <= position - self._start < len(self._words):
-            self._start, self._words = position - position % _BLOCK, ()
+            self._start, self._words, self._faces = position - position % _BLOCK, (), None
         self._used = position - self._start
 
     def _refill(self) -> None:
         blocks, self._used = divmod(self._used, _BLOCK)
         self._start += blocks * _BLOCK
+        self._faces = None
         self._words = _WORDS.unpack(shake_128(b"%d" % self._start).digest(_WORDS.size))
 
     def below(self, limit: int) -> int:
@@ -112,20 +117,27 @@ class SeededChance(Chance):
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
         used = self._used
-        words = self._words[used : used + count]
-        self._used = used + len(words)
-        while len(words) < count:
-            self._refill()
-            more = self._words[self._used : self._used + count - len(words)]
-            self._used += len(more)
-            words += more
-        sides = len(faces)
+        end = used + count
+        if faces is not self._faces or end > _BLOCK:
+            return self._first_dice(faces, count)
+        self._used = end
+        return self._shown[used:end]
+
+    def _first_dice(self, faces: Faces, count: int) -> list[Number]:
+        """Of this sort, from these words."""
         shown: list[Number] = []
-        if type(faces) is range:  # looking in one is slower than adding
-            for word in words:
-                shown.append(faces.start + word % sides)
-            return shown
-        return [faces[word % sides] for word in words]
+        sides = len(faces)
+        while len(shown) < count:
+            if self._used >= len(self._words):
+                self._refill()
+            words = self._words[self._used : self._used + count - len(shown)]
+            self._used += len(words)
+            shown += [faces[word % sides] for word in words]
+        if faces is self._last_faces and self._words:  # one sort of die again and again
+            listed = tuple(faces) if sides < _BLOCK else faces
+            self._faces, self._shown = faces, [listed[word % sides] for word in self._words]
+        self._last_faces = faces
+        return shown
 
     def card(self, deck: str, cards: Sequence[Any]) -> int:
         return self.below(len(cards))

@@ -23,6 +23,7 @@ from skirmishlang.geometry.shapes import (
 GRAZE = 1e-8  # an overlap this shallow is rounding, not a collision
 _SMOOTH = 0.92  # curves are taken as polygons that turn by at most the angle of this cosine
 _AXES = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0))
+_Bend = tuple[float, float, float]  # a corner is the radius times (x, y), divided by the third
 
 
 class Footprint(NamedTuple):
@@ -137,27 +138,49 @@ class Block:
         if not self.radius:
             self._bypass = list(self.core)
         elif not self._sides:
-            for first, last in pairwise(_AXES):
-                self._go_round(*self.core[0], first, last)
+            self._go_round(*self.core[0], _FULL_TURN)
         else:
             for before, after in pairwise([self._sides[-1], *self._sides]):
                 first, last = (before[3], -before[2]), (after[3], -after[2])
                 if len(self._sides) == 2:  # a half turn has no middle to find by adding
-                    self._go_round(after[0], after[1], first, before[2:4])
+                    self._go_round(after[0], after[1], _turn(first, before[2:4]))
                     first = before[2:4]
-                self._go_round(after[0], after[1], first, last)
+                self._go_round(after[0], after[1], _turn(first, last))
         return self._bypass
 
-    def _go_round(self, x: float, y: float, first: XY, last: XY) -> None:
-        cosine = first[0] * last[0] + first[1] * last[1]
-        dx, dy = first[0] + last[0], first[1] + last[1]
-        if cosine >= _SMOOTH:
-            out = self.radius / (1.0 + cosine)
-            self._bypass.append((x + dx * out, y + dy * out))
-        else:
-            middle = direction(dx, dy) if cosine > -0.999999 else (-first[1], first[0])
-            self._go_round(x, y, first, middle)
-            self._go_round(x, y, middle, last)
+    def _go_round(self, x: float, y: float, turn: list[_Bend]) -> None:
+        radius = self.radius
+        self._bypass += [(x + dx * (radius / by), y + dy * (radius / by)) for dx, dy, by in turn]
+
+    def skimmed_from(self, x: float, y: float) -> list[tuple[int, int]]:
+        """The corners of the bypass that lines from a point skim, and which way round each leads.
+
+        There are none from between the curve and the polygon round it.
+        """
+        ring = self.bypass()
+        corners = []
+        (ax, ay), (bx, by) = ring[-2], ring[-1]
+        was_facing = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < EPSILON
+        for i, (cx, cy) in enumerate(ring):
+            facing = (cx - bx) * (y - by) - (cy - by) * (x - bx) < EPSILON
+            if facing is not was_facing:
+                corners.append((i - 1, 1 if was_facing else -1))
+                was_facing = facing
+            bx, by = cx, cy
+        return corners
+
+
+def _turn(first: XY, last: XY) -> list[_Bend]:
+    """The corners that stand for a curve from one direction round to another."""
+    cosine = first[0] * last[0] + first[1] * last[1]
+    dx, dy = first[0] + last[0], first[1] + last[1]
+    if cosine >= _SMOOTH:
+        return [(dx, dy, 1.0 + cosine)]
+    middle = direction(dx, dy) if cosine > -0.999999 else (-first[1], first[0])
+    return _turn(first, middle) + _turn(middle, last)
+
+
+_FULL_TURN = [bend for first, last in pairwise(_AXES) for bend in _turn(first, last)]
 
 
 def hull(points: Iterable[XY]) -> list[XY]:

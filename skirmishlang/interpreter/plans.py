@@ -9,7 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.board.measuring import by_distance, closest, nearest_enemies, units_by_distance
+from skirmishlang.board.measuring import (
+    by_distance,
+    closest,
+    nearest_enemies,
+    next_nearest,
+    unit_queue,
+)
 from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.geometry.shapes import Point
@@ -28,6 +34,7 @@ Search = Callable[[Frame], Frame | None]
 Candidates = Callable[[Frame, Any], Iterable[Any]]
 Answerer = Callable[[Frame, Any], Any]
 _BEST = -1  # a frame's last slot holds the best score so far, and a copy of the frame that had it
+_PIECES = (t.MODEL, t.UNIT)
 _SOMEWHERE = {Model, Unit, Terrain, Point, Place}
 
 
@@ -44,8 +51,11 @@ def for_action(battle: Battle, plan: whole.Plan, action: Action, given: int) -> 
     search = _judge(battle, plan, rest and _openly(battle, compiler.block(rest)), action.cost)
     for slot in () if is_flat_refusal else reversed(range(given, len(action.parameters))):
         options = _openly(battle, action.domains[slot])
-        candidates = _candidates(battle, plan, slot, action.parameters[slot].type)
-        search = _each(slot, options, candidates, search)
+        by_range = plan.nearest and plan.nearest.type in _PIECES and slot not in plan.chosen
+        if plan.nearest and by_range and action.parameters[slot].type == t.UNIT:
+            search = _each_by_range(slot, options, compiler.expression(plan.nearest), search)
+        else:
+            search = _each(slot, options, _candidates(battle, plan, slot), search)
     if plan.scores:
         search = _best_of(search)
     if of_actor:
@@ -79,9 +89,9 @@ def _answerer(battle: Battle, plan: whole.Plan, ask: code.Ask) -> Answerer:
     if not (plan.each or plan.scores or plan.chosen):  # the first candidate will do
         if ask.options.type == t.REGION and len(plan.headings) == 1:
             return _heading(battle, plan.headings[0])
-        if ask.type in (t.MODEL, t.UNIT) and plan.nearest:
+        if ask.type in _PIECES and plan.nearest:
             return _the_nearest(battle.compiler.expression(plan.nearest))
-    candidates, judge = _candidates(battle, plan, slot, ask.type), _judge(battle, plan, None, 0)
+    candidates, judge = _candidates(battle, plan, slot), _judge(battle, plan, None, 0)
 
     def answer(frame: Frame, options: Options) -> Any:
         for frame[slot] in candidates(frame, options):
@@ -116,6 +126,22 @@ def _openly(battle: Battle, run: Run) -> Run:
 def _each(slot: int, options: Run, candidates: Candidates, inner: Search) -> Search:
     def search(frame: Frame) -> Frame | None:
         for frame[slot] in candidates(frame, options(frame)):
+            if inner(frame) is not None:
+                return frame
+        return None
+
+    return tuned(search)
+
+
+def _each_by_range(slot: int, options: Run, origin_of: Run, inner: Search) -> Search:
+    """The same for `prefer nearest` among units, which is how most attacks are aimed."""
+
+    def search(frame: Frame) -> Frame | None:
+        units = options(frame)
+        origin = origin_of(frame) if len(units) > 1 else None
+        queue = None if origin is None else unit_queue(origin, units)
+        for unit in units:
+            frame[slot] = unit if origin is None else next_nearest(origin, queue)
             if inner(frame) is not None:
                 return frame
         return None
@@ -172,14 +198,12 @@ def _scorer(battle: Battle, plan: whole.Plan) -> Search:
     return tuned(keep_if_best)
 
 
-def _candidates(battle: Battle, plan: whole.Plan, slot: int, kind: t.Type) -> Candidates:
+def _candidates(battle: Battle, plan: whole.Plan, slot: int) -> Candidates:
     compiler = battle.compiler
     if slot in plan.chosen:
         return _the_one(battle, compiler.expression(plan.chosen[slot]))
     headings = [_heading(battle, each) for each in plan.headings]
     nearest = plan.nearest and compiler.expression(plan.nearest)
-    if plan.nearest and kind == t.UNIT and plan.nearest.type in (t.MODEL, t.UNIT):
-        return _nearest_units_first(compiler.expression(plan.nearest))
 
     def candidates(frame: Frame, options: Any) -> Iterable[Any]:
         if type(options) is Region:
@@ -192,15 +216,6 @@ def _candidates(battle: Battle, plan: whole.Plan, slot: int, kind: t.Type) -> Ca
             origin = nearest(frame)
             return options if origin is None else by_distance(origin, options)
         return options  # type: ignore[no-any-return]
-
-    return tuned(candidates)
-
-
-def _nearest_units_first(origin_of: Run) -> Candidates:
-    def candidates(frame: Frame, units: tuple[Unit, ...]) -> Iterable[Unit]:
-        if len(units) > 1 and (origin := origin_of(frame)) is not None:
-            return units_by_distance(origin, units)
-        return units
 
     return tuned(candidates)
 

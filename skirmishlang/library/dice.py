@@ -16,6 +16,8 @@ from skirmishlang.library.registry import builtin, whole
 from skirmishlang.program.types import SUIT
 from skirmishlang.values import SUITS, Card, Dice, Number, Target, Word, tidy
 
+_STEPS_FOR_A_THROW = 20
+
 
 def faces_of(referee: Referee, dice: Dice) -> Faces:
     return referee.changed_faces.get(dice.name, dice.faces)
@@ -27,12 +29,12 @@ def _too_many(referee: Referee, count: int) -> Fault:
 
 def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = None) -> list[Any]:
     """Roll some dice several times, and give each total."""
-    rolls = times if type(times) is int and times >= 0 else whole(times, "the number of dice")
+    rolls = whole(times, "the number of dice")
     count = rolls * (dice.count or 1)
     if count > referee.limits.dice:
         raise _too_many(referee, count)
-    referee.board.work += count + 20
-    faces = referee.changed_faces.get(dice.name, dice.faces)
+    referee.board.work += count + _STEPS_FOR_A_THROW
+    faces = faces_of(referee, dice)
     results: list[Any]
     if dice.count == 1 and not (dice.reroll or dice.explode):
         reading: Reading = "each" if needs is None else needs - dice.bonus
@@ -51,6 +53,15 @@ def _throw(referee: Referee, dice: Dice, times: Number, needs: Number | None = N
     if referee.telling and rolls:
         referee.emit(Rolled(show(dice), tuple(thrown), tuple(results), needs))
     return results
+
+
+def _bare(referee: Referee, dice: Dice, count: int, reading: Reading) -> list[Number]:
+    """What `_throw` comes to for bare dice that nobody hears of."""
+    if count < 0 or count > referee.limits.dice:
+        return _throw(referee, dice, count)  # which says what is wrong
+    referee.board.work += count + _STEPS_FOR_A_THROW
+    faces = faces_of(referee, dice) if referee.changed_faces else dice.faces
+    return referee.chance.dice(dice.name, faces, count, reading)
 
 
 def _total(referee: Referee, dice: Dice, faces: Faces, thrown: list[Number]) -> Number:
@@ -85,7 +96,10 @@ def _refuse_endless(dice: Dice, faces: Faces) -> None:
 
 @builtin("$roll(Dice) -> Number", "$roll(Length_Dice) -> Length", effect="acts")
 def roll(referee: Referee, dice: Dice) -> Any:
-    return _throw(referee, dice, 1)[0]
+    if referee.telling or not dice.is_bare:
+        return _throw(referee, dice, 1)[0]
+    (face,) = _bare(referee, dice, 1, "each")
+    return measurable(float(face * dice.inches)) if dice.inches else face
 
 
 @builtin("$makes(Dice, Target) -> Truth", effect="acts")
@@ -103,7 +117,11 @@ def _rolls(referee: Referee, how_many: Number, dice: Dice) -> tuple[Number, ...]
 def _successes(referee: Referee, how_many: Number, dice: Dice, needed: Target) -> int:
     """Roll a pool, and count the results that make the number."""
     needs, made = needed.needs, 0
-    for total in _throw(referee, dice, how_many, needs):
+    if referee.telling or not (dice.is_bare and type(how_many) is int):
+        totals = _throw(referee, dice, how_many, needs)
+    else:
+        totals = _bare(referee, dice, how_many, needs)
+    for total in totals:
         if total >= needs:
             made += 1
     return made
