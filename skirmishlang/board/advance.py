@@ -135,13 +135,19 @@ def _gather(region: Region, unit: Unit, others: list[Model], foes: list[Model]) 
         if len(near) + len(others) + len(movers) > _MOST_BASES:
             return False
         if other is unit or board.cargoes or not other.uniform:
-            near = [m for m in near if left < m.x < right and not m.carrier and m not in movers]
+            near = _standing_between(left, right, near, movers)
             if any(model.oblong for model in near):
                 return False
         others += near
         if other.side is not side and other.side is not None and side is not None:
             foes += [model for model in near if not model.is_marker] if board.markers else near
     return len(movers) <= _MOST_BASES
+
+
+def _standing_between(
+    left: float, right: float, models: Sequence[Model], movers: Sequence[Model]
+) -> list[Model]:
+    return [m for m in models if left < m.x < right and m.carrier is None and m not in movers]
 
 
 def _terrain_matters(model: Model, going: Going, goal: Model) -> bool:

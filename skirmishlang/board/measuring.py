@@ -340,7 +340,8 @@ def next_nearest(origin: Model | Unit, queue: UnitQueue) -> Unit:
             one, other = origin.models[0], unit.models[0]
             dx = other.x - one.x
             dy = other.y - one.y
-            if _SLACK < queue[0][0] > sqrt(dx * dx + dy * dy) - (origin.girth + unit.girth):
+            at_most = sqrt(dx * dx + dy * dy) - (origin.girth + unit.girth)
+            if at_most < queue[0][0] - _SLACK and at_most > 0.0:
                 return unit
         entry = distance(origin, unit) + _COARSE - _COARSE, index, unit, True
         if entry < queue[0]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.diagnostics import Fault
-from skirmishlang.interpreter.closures import Frame, Run, constant, nothing_there, spend
+from skirmishlang.interpreter.closures import Frame, Run, nothing_there, spend
 from skirmishlang.library.lists import weight
 from skirmishlang.program import code
 
@@ -16,6 +17,15 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 _SHORT_LIST = 32
+# The built-ins that only read an attribute of a piece.
+_ATTRIBUTES = {
+    **{f"side.{name}": name for name in ("models", "units", "enemies", "enemy_units")},
+    **{f"{piece}.side": "side" for piece in ("model", "unit")},
+    **{f"{piece}.enemies": "side.enemies" for piece in ("model", "unit")},
+    **{f"{piece}.enemy_units": "side.enemy_units" for piece in ("model", "unit")},
+    "model.unit": "unit",
+    "unit.models": "models",
+}
 
 
 def bound(battle: Battle, builtin: code.Builtin) -> Callable[..., Any]:
@@ -23,64 +33,82 @@ def bound(battle: Battle, builtin: code.Builtin) -> Callable[..., Any]:
 
 
 def application(compiler: Compiler, node: code.Apply) -> Run:
+    name = node.builtin.name
+    if name == "$not":
+        return _negation(compiler.expression(node.arguments[0]))
+    call = _call(compiler, node)
+    owner = compiler.simplified(node.arguments[0]) if node.arguments else None
+    if isinstance(owner, code.Local) and name in _ATTRIBUTES:
+        return _attribute(owner.slot, attrgetter(_ATTRIBUTES[name]), call)
+    if isinstance(owner, code.Local) and name in ("unit.size", "side.size"):
+        return _size(owner.slot, call)
+    return call
+
+
+def _attribute(slot: int, get: Callable[[Any], Any], call: Run) -> Run:
+    def attribute(frame: Frame) -> Any:
+        try:
+            return get(frame[slot])
+        except AttributeError:  # it is none, or has no side
+            return call(frame)
+
+    return attribute
+
+
+def _size(slot: int, call: Run) -> Run:
+    def size(frame: Frame) -> Any:
+        try:
+            return len(frame[slot].models)
+        except AttributeError:
+            return call(frame)
+
+    return size
+
+
+def _call(compiler: Compiler, node: code.Apply) -> Run:
     battle, builtin, span = compiler.battle, node.builtin, node.span
-    function, strict = bound(battle, builtin), not builtin.takes_none
+    function = len if builtin.name == "count" else bound(battle, builtin)
     nodes = [compiler.simplified(each) for each in node.arguments]
     runs = [compiler.expression(each) for each in nodes]
-    if builtin.name == "$not":
-        return _negation(runs[0])
     if builtin.name != "count":
         runs = [_weighed(battle, run, each) for run, each in zip(runs, nodes, strict=True)]
-    first, second, third = [*runs, *[constant(None)] * 3][:3]
-    i = (
-        nodes[0].slot
-        if nodes and isinstance(nodes[0], code.Local) and not nodes[0].type.item
-        else -1
-    )
-    last = nodes[-1] if nodes else None
-    fixed = last.value if isinstance(last, code.Constant) and not last.type.item else None
+    # A name in first place is read from the frame, and a later constant is ready, with no call.
+    first: Any = runs[0] if runs else None
+    i = nodes[0].slot if nodes and isinstance(nodes[0], code.Local) else -1
+    if i >= 0 and not nodes[0].type.item:
+        first = None
+    (second, b_fixed), (third, c_fixed) = (_operand(nodes, runs, number) for number in (1, 2))
     # What acts or searches the board can be slow, and the events of an act name this line.
     watched = builtin.effect == "acts" or builtin.run.__module__.endswith(("moving", "spatial"))
 
-    def checked(*values: Any) -> tuple[Any, ...]:
+    def check(*values: Any) -> None:
         for value, argument in zip(values, node.arguments, strict=True):
-            if value is None and strict:
+            if value is None and not builtin.takes_none:
                 raise nothing_there(argument)
-        return values
-
-    def of_a_name(frame: Frame) -> Any:
-        a = frame[i]
-        try:
-            return function(a) if a is not None else function(*checked(a))
-        except Fault as fault:
-            raise fault.at(span) from None
 
     def of_one(frame: Frame) -> Any:
-        a = first(frame)
+        a = frame[i] if first is None else first(frame)
+        if a is None:
+            check(a)
         try:
-            return function(a) if a is not None else function(*checked(a))
+            return function(a)
         except Fault as fault:
             raise fault.at(span) from None
 
     def of_two(frame: Frame) -> Any:
-        a = first(frame)
-        b = second(frame)
+        a = frame[i] if first is None else first(frame)
+        b = b_fixed if second is None else second(frame)
+        if a is None or b is None:
+            check(a, b)
         try:
-            return function(*checked(a, b)) if a is None or b is None else function(a, b)
-        except Fault as fault:
-            raise fault.at(span) from None
-
-    def of_one_and_a_constant(frame: Frame) -> Any:
-        a = first(frame)
-        try:
-            return function(a, fixed) if a is not None else function(*checked(a, fixed))
+            return function(a, b)
         except Fault as fault:
             raise fault.at(span) from None
 
     def of_one_watched(frame: Frame) -> Any:
-        a = first(frame)
+        a = frame[i] if first is None else first(frame)
         if a is None:
-            checked(a)
+            check(a)
         try:
             battle.at = span
             if battle.board.work > battle.allowance:
@@ -90,10 +118,10 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
             raise fault.at(span) from None
 
     def of_two_watched(frame: Frame) -> Any:
-        a = first(frame)
-        b = second(frame)
+        a = frame[i] if first is None else first(frame)
+        b = b_fixed if second is None else second(frame)
         if a is None or b is None:
-            checked(a, b)
+            check(a, b)
         try:
             battle.at = span
             if battle.board.work > battle.allowance:
@@ -103,11 +131,11 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
             raise fault.at(span) from None
 
     def of_three(frame: Frame) -> Any:
-        a = first(frame)
-        b = second(frame)
-        c = third(frame)
+        a = frame[i] if first is None else first(frame)
+        b = b_fixed if second is None else second(frame)
+        c = c_fixed if third is None else third(frame)
         if a is None or b is None or c is None:
-            checked(a, b, c)
+            check(a, b, c)
         try:
             battle.at = span
             if battle.board.work > battle.allowance:
@@ -117,7 +145,8 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
             raise fault.at(span) from None
 
     def of_any_number(frame: Frame) -> Any:
-        values = checked(*[run(frame) for run in runs])
+        values = [run(frame) for run in runs]
+        check(*values)
         try:
             battle.at = span
             battle.spend(0)
@@ -126,10 +155,20 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
             raise fault.at(span) from None
 
     if len(runs) == 1:
-        return of_one_watched if watched else of_one if i < 0 else of_a_name
+        return of_one_watched if watched else of_one
     if len(runs) == 2:
-        return of_two_watched if watched else of_two if fixed is None else of_one_and_a_constant
+        return of_two_watched if watched else of_two
     return of_three if len(runs) == 3 else of_any_number
+
+
+def _operand(nodes: list[code.Expression], runs: list[Run], number: int) -> tuple[Run | None, Any]:
+    """What works an argument out, or else its value."""
+    if number >= len(nodes):
+        return None, None
+    node = nodes[number]
+    if isinstance(node, code.Constant) and not node.type.item:
+        return None, node.value
+    return runs[number], None
 
 
 def _negation(test: Run) -> Run:

@@ -58,9 +58,10 @@ class Compiler:
         return self._actions[routine]
 
     def call(self, routine: code.Routine, *arguments: Any) -> Any:
-        if routine not in self._entries:
-            self._entries[routine] = self.routine(routine), padding(routine)
-        run, pad = self._entries[routine]
+        try:
+            run, pad = self._entries[routine]
+        except KeyError:
+            run, pad = self._entries[routine] = self.routine(routine), padding(routine)
         return run([*arguments, *pad])
 
     def simplified(self, node: code.Expression) -> code.Expression:
@@ -142,7 +143,8 @@ class Compiler:
     def _procedure(self, routine: code.Routine, cost: int) -> Run:
         """`counted` and a block in one, since most of a battle is spent in these."""
         battle, deepest = self.battle, self.battle.limits.call_depth
-        lines = statements.lines(self, routine.body)
+        first = self.block(routine.body[:1])
+        rest = self.block(routine.body[1:]) if routine.body[1:] else None
 
         def run(frame: Frame) -> None:
             board, depth = battle.board, battle.depth
@@ -150,9 +152,8 @@ class Compiler:
             if board.work > battle.allowance or depth >= deepest:
                 raise self._too_much(routine)
             battle.depth = depth + 1
-            for line in lines:
-                if line(frame) is not None:
-                    break
+            if first(frame) is None and rest is not None:
+                rest(frame)
             battle.depth = depth
 
         return run

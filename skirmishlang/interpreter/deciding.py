@@ -11,11 +11,12 @@ from skirmishlang.diagnostics import Fault, Span, error
 from skirmishlang.engine.events import Acted, Chose, Finished, Passed
 from skirmishlang.engine.state import plain, side_of
 from skirmishlang.interpreter.actions import Action, Options, Refusal, is_gone
-from skirmishlang.interpreter.closures import Frame, Run, spend
+from skirmishlang.interpreter.closures import Frame, Run, nothing_there, spend
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.interpreter.script import Running
 from skirmishlang.interpreter.tactics import Tactician, Way
 from skirmishlang.program import code
+from skirmishlang.program import types as t
 
 if TYPE_CHECKING:
     from skirmishlang.interpreter.battle import Battle
@@ -29,41 +30,46 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
     """The closure of an `offer` or a `demand`. It gives whether anyone took it up."""
     actions: list[Action] = []  # made when first needed, since an action may offer itself
     plans: dict[Player | None, list[Way] | None] = {}
+    are_pieces = node.actors.type.item in (t.MODEL, t.UNIT)
 
-    def ways_of(player: Tactician) -> list[Way] | None:
-        if node.compulsory or not player.goes_in_order(actions):
+    def ways_of(player: Player | None) -> list[Way] | None:
+        if not isinstance(player, Tactician):
             return None
-        return [way for action in actions for way in player.ways(action)]
+        in_order = player.goes_in_order(actions) and not (node.compulsory or battle.hides)
+        plans[player] = [w for each in actions for w in player.ways(each)] if in_order else None
+        return plans[player]
 
     def offer(frame: Frame) -> bool:
         if not actions:
             actions.extend(map(battle.compiler.action, node.actions))
+        offered = actors_of(frame)
+        side = offered[0].side if are_pieces and offered else None
+        if side is not None and (offered is side.units or offered is side.models):
+            return bool(actions) and to_side(side, offered, offered)
         taken, changes = False, battle.changes
-        for side, actors, standing in _by_side(node, actors_of(frame)) if actions else ():
+        for side, actors, standing in _by_side(node, offered) if actions else ():
             if battle.changes != changes:
                 actors = [actor for actor in actors if not is_gone(actor)]
                 standing = set(filter(_is_on_board, actors))
-            player = battle.players[side.index]
-            if player not in plans and isinstance(player, Tactician):
-                plans[player] = ways_of(player)
-            ways = None if battle.telling or battle.script or battle.hides else plans.get(player)
-            if ways is not None:
-                taken |= _in_one_pass(battle, node, ways, actors, standing)
-            else:
-                question = Offer(battle, side, actions, actors, node.compulsory, node.span)
-                taken |= _one_by_one(question, node.each, standing)
+            taken |= to_side(side, actors, standing)
             if taken and not node.each:
                 break
         return taken
+
+    def to_side(side: Side, actors: Sequence[Any], standing: Container[Any]) -> bool:
+        player = battle.players[side.index]
+        if not (battle.telling or battle.script):
+            ways = plans[player] if player in plans else ways_of(player)
+            if ways is not None:
+                return _in_one_pass(battle, node, ways, actors, standing)
+        question = Offer(battle, side, actions, actors, node.compulsory, node.span)
+        return _one_by_one(question, node.each, standing)
 
     return offer
 
 
 def _by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Sequence[Any], Any]]:
     """Each side's actors, and those of them that are on the board."""
-    side = getattr(actors[0], "side", None) if actors else None
-    if side and (actors is side.units or actors is side.models):
-        return ((side, actors, actors),)
     if len(actors) == 1 and type(actors[0]) is Side:
         return ((actors[0], actors, ()),)
     by_side: dict[Side, dict[Any, None]] = {}
@@ -240,10 +246,14 @@ def asking(battle: Battle, node: code.Ask, side_of_it: Run, options_of: Run) -> 
     """The closure of an `ask`."""
 
     def ask(frame: Frame) -> Any:
-        side, options = side_of_it(frame), options_of(frame)
+        side = side_of_it(frame)
+        if side is None:
+            raise nothing_there(node.side)
+        options = options_of(frame)
         player = battle.players[side.index]
         if type(player) is Tactician and not (battle.telling or battle.script or battle.hides):
-            answer = player.planned_answer(node, frame, options)
+            find = player.answerers.get(node) or player.answerer(node)
+            answer = find(frame, options)
             if answer is not None:  # one of the options, and there is nobody to tell
                 battle.board.work += _STEPS_FOR_A_QUESTION
                 battle.decisions += 1

@@ -67,9 +67,8 @@ def closure(compiler: Compiler, node: code.Expression) -> Run:
         case code.Draw():
             return _draw(compiler, node)
         case code.Ask():
-            return battle.asking(
-                node, present(compiler, node.side), present(compiler, node.options)
-            )
+            side = compiler.expression(node.side)
+            return battle.asking(node, side, present(compiler, node.options))
         case code.Offer():
             return battle.offering(node, present(compiler, node.actors))
     return _broken

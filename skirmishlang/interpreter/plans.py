@@ -6,7 +6,7 @@ requirements, and then the action itself, run on that same frame.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.measuring import (
@@ -71,8 +71,20 @@ def _unless(refuses: Run, search: Search) -> Search:
     return tuned(lambda frame: search(frame) if refuses(frame) is None else None)
 
 
-def for_choice(battle: Battle, plan: whole.Plan, ask: code.Ask) -> Answerer:
+def for_choice(battle: Battle, plans: Sequence[whole.Plan], ask: code.Ask) -> Answerer:
     """Takes the frame of the rule that asks, and the options, and gives the answer, or none."""
+    finders = [_on_own_frame(battle, plan, ask) for plan in plans]
+
+    def first_found(context: Frame, options: Options) -> Any:
+        for find in finders:
+            if (answer := find(context, options)) is not None:
+                return answer
+        return None
+
+    return finders[0] if len(finders) == 1 else first_found
+
+
+def _on_own_frame(battle: Battle, plan: whole.Plan, ask: code.Ask) -> Answerer:
     before = battle.compiler.block(plan.before) if plan.before else None
     given = len(ask.routine.parameters)
     rest, answer = padding(plan, given), _answerer(battle, plan, ask)

@@ -31,14 +31,13 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 
-def lines(compiler: Compiler, body: Sequence[code.Code]) -> list[Run]:
-    return [tuned(_statement(compiler, line)) for line in body]
-
-
 def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:
-    runs = lines(compiler, body)
+    runs = [tuned(_statement(compiler, line)) for line in body]
     if len(runs) <= 1:
         return runs[0] if runs else constant(None)
+    if len(runs) == 2:
+        first, second = runs
+        return lambda frame: first(frame) or second(frame)
 
     def run(frame: Frame) -> Any:
         for line in runs:
@@ -62,10 +61,10 @@ def _statement(compiler: Compiler, node: code.Code) -> Run:
         case code.Write():
             return _write(compiler, node)
         case code.If():
-            test, then = compiler.expression(node.condition), block(compiler, node.then)
+            test, then = compiler.expression(node.condition), compiler.block(node.then)
             if not node.otherwise:
                 return lambda frame: then(frame) if test(frame) else None
-            otherwise = block(compiler, node.otherwise)
+            otherwise = compiler.block(node.otherwise)
             return lambda frame: then(frame) if test(frame) else otherwise(frame)
         case code.ForEach() | code.Repeat() | code.While():
             return _loop(compiler, node)
@@ -75,7 +74,11 @@ def _statement(compiler: Compiler, node: code.Code) -> Run:
         case code.Cancel():
             return constant(CANCELLED)
         case code.Require():
-            holds, refused = compiler.expression(node.condition), (node,)
+            condition, refused = compiler.simplified(node.condition), (node,)
+            if isinstance(condition, code.Apply) and condition.builtin.name == "$not":
+                fails = compiler.expression(condition.arguments[0])
+                return lambda frame: refused if fails(frame) else None
+            holds = compiler.expression(condition)
             return lambda frame: None if holds(frame) else refused
         case code.Say():
             return _say(compiler, node)
@@ -123,7 +126,7 @@ def _say(compiler: Compiler, node: code.Say) -> Run:
 
 def _loop(compiler: Compiler, node: code.ForEach | code.Repeat | code.While) -> Run:
     battle, span = compiler.battle, node.span
-    body, cost = block(compiler, node.body), steps_in(node)
+    body, cost = compiler.block(node.body), steps_in(node)
     rounds: Callable[[Frame], Any]
     slot = node.slot if isinstance(node, code.ForEach) else None
     if isinstance(node, code.ForEach):

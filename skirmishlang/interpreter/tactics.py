@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from skirmishlang.interpreter import instinct, plans
-from skirmishlang.interpreter.actions import Action, Options
-from skirmishlang.interpreter.closures import Frame, Run
+from skirmishlang.interpreter.actions import Action
+from skirmishlang.interpreter.closures import Run
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.program import code
 
@@ -36,7 +36,7 @@ class Tactician:
         written = battle.program.tactics
         self._written = written.get(STANDARD, {}) | written.get(name, {})
         self._ways: dict[tuple[Action, int], list[Way]] = {}
-        self._answers: dict[code.Ask, list[plans.Answerer]] = {}
+        self.answerers: dict[code.Ask, plans.Answerer] = {}
         self._ranked = {
             r for (r, _), each in self._written.items() if any(p.priority for p in each)
         }
@@ -116,20 +116,15 @@ class Tactician:
     def choose(self, choice: Choice) -> Any:
         battle = self.battle
         battle.viewer = choice.side if battle.hides else None
-        answer = self.planned_answer(choice.ask, list(choice.context), choice.options)
+        answer = self.answerer(choice.ask)(list(choice.context), choice.options)
         if answer is None:
             answer = instinct.choose(choice)
         battle.viewer = None
         return answer
 
-    def planned_answer(self, ask: code.Ask, context: Frame, options: Options) -> Any:
-        """A legal answer, or none if no tactic gives one."""
-        if ask not in self._answers:
-            self._answers[ask] = [
-                plans.for_choice(self.battle, plan, ask)
-                for plan in self._written.get((ask.routine, ask.name), ())
-            ]
-        for find in self._answers[ask]:
-            if (answer := find(context, options)) is not None:
-                return answer
-        return None
+    def answerer(self, ask: code.Ask) -> plans.Answerer:
+        """What gives a legal answer, or none if no tactic does."""
+        if ask not in self.answerers:
+            written = self._written.get((ask.routine, ask.name), ())
+            self.answerers[ask] = plans.for_choice(self.battle, written, ask)
+        return self.answerers[ask]
