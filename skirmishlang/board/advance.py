@@ -31,7 +31,7 @@ _new = tuple.__new__  # makes a Point in half the time
 
 
 def advance(
-    region: Region, goals: Sequence[Location | None], gap: float, may_slide: bool = True
+    region: Region, goals: Sequence[Location | None], gap: float, may_slide: bool
 ) -> Place | None:
     board, movers = region.board, region.movers
     unit = movers[0].unit

@@ -212,8 +212,7 @@ class Board:
         carrier = model.carrier
         if carrier is not None:
             model.carrier = None
-            others = tuple([m for m in self.cargoes.pop(carrier, ()) if m is not model])
-            if others:
+            if others := _without(self.cargoes.pop(carrier), model):
                 self.cargoes[carrier] = others
 
     def _refile(self, model: Model) -> None:

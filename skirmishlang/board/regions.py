@@ -162,14 +162,14 @@ class Region:
     def each_toward(self, goals: Sequence[Location | None], gap: float = 0.0) -> Place | None:
         """Send each mover toward its own goal. One without a goal stays."""
         gap = gap and _sensible(gap)
-        place = advance(self, goals, gap) if self._is_simple() else None
+        place = advance(self, goals, gap, True) if self._is_simple() else None
         if place is not None and (self.terms is NO_TERMS or plainly_together(place)):
             return place
         return self._made(partial(plans.toward, goals=goals, gap=gap), place)
 
     def _is_simple(self) -> bool:
         terms = self.terms
-        if terms.areas or terms.clear_of or not self.movers:
+        if not self.movers or (terms is not NO_TERMS and (terms.areas or terms.clear_of)):
             return False
         return self.is_move and self.board.grid is None
 

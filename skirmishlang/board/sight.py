@@ -20,19 +20,24 @@ def line_of_sight(board: Board, a: Location, b: Location) -> bool:
     """Whether any model of one can see any model of the other."""
     blockers = board.sight_blockers
     if type(a) is Unit and type(b) is Unit:
-        if not (a.models and b.models):
+        these, those = a.models, b.models
+        if not (these and those):
             return False
         # Units mostly stand in rows, and most views that they have are from one end or the other.
-        one, other = a.models[0], b.models[0]
+        one, other = these[0], those[0]
         screen = _screen(board, one.x, one.y, other.x, other.y, blockers)
         if screen is None:
             return True
-        one, other = a.models[-1], b.models[-1]
-        second = _screen(board, one.x, one.y, other.x, other.y, blockers)
+        last, other_last = these[-1], those[-1]
+        second = _screen(board, last.x, last.y, other_last.x, other_last.y, blockers)
         if second is None:
             return True
         if second is screen and _parts_boxes(screen, a.box or unit_box(a), b.box or unit_box(b)):
             return False
+        if _screen(board, one.x, one.y, other_last.x, other_last.y, blockers) is None:
+            return True
+        if _screen(board, last.x, last.y, other.x, other.y, blockers) is None:
+            return True
     elif type(a) is Model and type(b) is Model:
         return _screen(board, a.x, a.y, b.x, b.y, blockers) is None
     return _any_clear(board, a, b)
@@ -105,7 +110,7 @@ def _any_clear(board: Board, a: Location, b: Location) -> bool:
     if blockers and (len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT):
         these, those = _thinned(these, those, blockers)
     for ax, ay in these:
-        for bx, by in reversed(those):
+        for bx, by in those:
             screen = _screen(board, ax, ay, bx, by, blockers)
             if screen is None:
                 return True

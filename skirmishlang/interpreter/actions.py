@@ -47,6 +47,7 @@ class Action:
         self._slots = routine.slots
         self.domains = [self._domain(each) for each in self.parameters]
         self.is_one_move = [each.type for each in self.parameters[1:]] == [t.PLACE]
+        self.ends_in_a_place = self.parameters[-1].type == t.PLACE
         self._guard = compiler.block(routine.guard)
         if any(isinstance(each, code.Allowed) for each in code.walk(routine.guard)):
             self._guard = compiler.counted(routine, self._guard, 1)

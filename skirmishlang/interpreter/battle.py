@@ -21,6 +21,7 @@ from skirmishlang.interpreter.questions import Player
 from skirmishlang.interpreter.script import Script
 from skirmishlang.interpreter.scripted_luck import ScriptedChance
 from skirmishlang.interpreter.sequence import Step, sequence
+from skirmishlang.interpreter.simplifying import counts_only_heads
 from skirmishlang.interpreter.tactics import Tactician
 from skirmishlang.library.dice import roll
 from skirmishlang.library.registry import whole as whole_number
@@ -94,6 +95,9 @@ class Battle(Referee):
             self.on_step = partial(self.compiler.call, step)
         self._first_phase = program.core_routines["start_of_setup"]
         self._victories = program.all_of("victory")
+        # If only casualties can decide it: the figures at the last check, and what that cost.
+        self._counts_heads = counts_only_heads(self._victories)
+        self._undecided: tuple[object, int] = None, 0
         self._expiring: dict[code.Routine, list[code.Field]] = {}
         for field in fields:
             if field.expires:
@@ -235,12 +239,13 @@ class Battle(Referee):
 
     def _take_step(self, step: Step) -> bool:
         """Whether that was a phase, or the end of a turn."""
-        kind, stage, target = step
-        loops = self._loops
+        stage, loops = step.stage, self._loops
         self._next += 1
-        if isinstance(stage, whole.PlayPhase):
-            self._play(stage.phase, list(map(loops.__getitem__, stage.arguments)))
+        if type(stage) is whole.PlayPhase:
+            subjects = tuple(map(loops.__getitem__, stage.arguments)) if stage.arguments else ()
+            self._play(stage.phase, subjects)
             return True
+        kind, target = step.kind, step.target
         if kind == "end turn":
             self._next = target
             self._end_turn()
@@ -271,10 +276,10 @@ class Battle(Referee):
         self.telling = self.tells or self.keeps_moment
         return value
 
-    def _play(self, phase: code.Routine, subjects: list[Any]) -> None:
+    def _play(self, phase: code.Routine, subjects: tuple[Any, ...]) -> None:
         self.at = phase.span
         if self.telling:
-            self.emit(PhaseBegan(phase.name, tuple(subjects)))
+            self.emit(PhaseBegan(phase.name, subjects))
         if self.script:
             self.script.begin_phase(phase)
         if phase is self._first_phase:
@@ -301,9 +306,17 @@ class Battle(Referee):
                     self.emit(Expired(owner, field.slot, first))
 
     def check_victory(self) -> None:
-        for victory in self._victories if self.state.turn else ():
-            self.at = victory.span
-            self.compiler.call(victory)
+        board = self.board
+        figures, cost = self._undecided
+        if figures is board.figures:
+            board.work += cost  # so that the count is the same after going back to a snapshot
+        elif self.state.turn:
+            work = board.work
+            for victory in self._victories:
+                self.at = victory.span
+                self.compiler.call(victory)
+            if self._counts_heads:
+                self._undecided = board.figures, board.work - work
 
     def _begin_turn(self) -> None:
         self.at = self.program.span

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.pieces import Model, Side, Status, Unit
@@ -11,10 +11,10 @@ from skirmishlang.diagnostics import Fault, Span, error
 from skirmishlang.engine.events import Acted, Chose, Finished, Passed
 from skirmishlang.engine.state import plain, side_of
 from skirmishlang.interpreter.actions import Action, Options, Refusal, is_gone
-from skirmishlang.interpreter.closures import Frame, Run, nothing_there, spend
+from skirmishlang.interpreter.closures import Frame, Run, nothing_there, spend, tuned
 from skirmishlang.interpreter.questions import Act, Choice, Offer, Player
 from skirmishlang.interpreter.script import Running
-from skirmishlang.interpreter.tactics import Tactician, Way
+from skirmishlang.interpreter.tactics import Tactician
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 
@@ -24,46 +24,46 @@ if TYPE_CHECKING:
 BY_ORDERS = "orders"
 BY_RULES = "rules"
 _STEPS_FOR_A_QUESTION = 30
+# Offers to one side's actors, and gives whether any acted. The last are those on the board.
+_Pass = Callable[[Side, Sequence[Any], Container[Any]], bool]
 
 
 def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
     """The closure of an `offer` or a `demand`. It gives whether anyone took it up."""
     actions: list[Action] = []  # made when first needed, since an action may offer itself
-    plans: dict[Player | None, list[Way] | None] = {}
+    passes: dict[Player | None, _Pass] = {}
     are_pieces = node.actors.type.item in (t.MODEL, t.UNIT)
 
-    def ways_of(player: Player | None) -> list[Way] | None:
-        if not isinstance(player, Tactician):
-            return None
-        in_order = player.goes_in_order(actions) and not (node.compulsory or battle.hides)
-        plans[player] = [w for each in actions for w in player.ways(each)] if in_order else None
-        return plans[player]
+    def in_turn(side: Side, actors: Sequence[Any], standing: Container[Any]) -> bool:
+        question = Offer(battle, side, actions, actors, node.compulsory, node.span)
+        return _one_by_one(question, node.each, standing)
+
+    def pass_of(side: Side) -> _Pass:
+        player = battle.players[side.index]
+        if battle.telling or battle.script or not isinstance(player, Tactician):
+            return in_turn
+        if player not in passes:
+            passes[player] = in_turn
+            if player.goes_in_order(actions) and not (node.compulsory or battle.hides):
+                passes[player] = _in_one_pass(battle, node.each, player, actions)
+        return passes[player]
 
     def offer(frame: Frame) -> bool:
         if not actions:
             actions.extend(map(battle.compiler.action, node.actions))
         offered = actors_of(frame)
-        side = offered[0].side if are_pieces and offered else None
+        side = offered[0].side if are_pieces and offered and actions else None
         if side is not None and (offered is side.units or offered is side.models):
-            return bool(actions) and to_side(side, offered, offered)
+            return pass_of(side)(side, offered, offered)
         taken, changes = False, battle.changes
         for side, actors, standing in _by_side(node, offered) if actions else ():
             if battle.changes != changes:
                 actors = [actor for actor in actors if not is_gone(actor)]
                 standing = set(filter(_is_on_board, actors))
-            taken |= to_side(side, actors, standing)
+            taken |= pass_of(side)(side, actors, standing)
             if taken and not node.each:
                 break
         return taken
-
-    def to_side(side: Side, actors: Sequence[Any], standing: Container[Any]) -> bool:
-        player = battle.players[side.index]
-        if not (battle.telling or battle.script):
-            ways = plans[player] if player in plans else ways_of(player)
-            if ways is not None:
-                return _in_one_pass(battle, node, ways, actors, standing)
-        question = Offer(battle, side, actions, actors, node.compulsory, node.span)
-        return _one_by_one(question, node.each, standing)
 
     return offer
 
@@ -106,45 +106,49 @@ def _one_by_one(offer: Offer, each: bool, standing: Container[Any]) -> bool:
     return taken
 
 
-def _in_one_pass(
-    battle: Battle,
-    node: code.Offer,
-    ways: list[Way],
-    actors: Sequence[Any],
-    standing: Container[Any],
-) -> bool:
+def _in_one_pass(battle: Battle, each: bool, player: Tactician, actions: list[Action]) -> _Pass:
     """What `_one_by_one` comes to for written tactics that nobody hears of, but far quicker."""
-    before, taken, under_way = battle.changes, False, battle.under_way
-    idle = []
-    battle.board.work += _STEPS_FOR_A_QUESTION * len(actors)
-    for actor in actors:
-        changes, settled = battle.changes, None
-        if changes != before and not _is_on_board(actor) and actor in standing:
-            continue
-        for way in ways:
-            action = way.action
-            if action is not settled and (frame := way.find([actor, *way.padding])) is not None:
-                if not (way.forbids or (action.is_one_move and action.goes_nowhere(frame))):
-                    break
-                settled = action
-        else:
-            idle.append(actor)
-            continue
-        taken = True
-        battle.decisions += 1
-        arguments = frame[: action.arity]
-        if type(arguments[-1]) is Place:
-            battle.checked_place, battle.checked_at = arguments[-1], battle.moves
-        under_way.append(arguments)
-        action.run(frame)
-        under_way.pop()
-        if battle.changes != changes and not under_way:
-            battle.check_victory()
-        if not node.each:
-            return True
-    if idle and (battle.changes == before or _still_there(idle, standing)):
-        battle.decisions += 1  # the side passes
-    return taken
+    ways = [
+        (way.find, way.padding, action, way.forbids)
+        for action in actions
+        for way in player.ways(action)
+    ]
+
+    def one_pass(side: Side, actors: Sequence[Any], standing: Container[Any]) -> bool:
+        changes = before = battle.changes
+        taken, under_way, idle = False, battle.under_way, []
+        battle.board.work += _STEPS_FOR_A_QUESTION * len(actors)
+        for actor in actors:
+            if changes != before and not _is_on_board(actor) and actor in standing:
+                continue
+            settled = None
+            for find, padding, action, forbids in ways:
+                if action is not settled and (frame := find([actor, *padding])) is not None:
+                    if not (forbids or (action.is_one_move and action.goes_nowhere(frame))):
+                        break
+                    settled = action
+            else:
+                idle.append(actor)
+                continue
+            taken = True
+            battle.decisions += 1
+            if action.ends_in_a_place:
+                battle.checked_place, battle.checked_at = frame[action.arity - 1], battle.moves
+            under_way.append(frame[: action.arity])
+            run = action.run
+            run(frame)
+            under_way.pop()
+            if battle.changes != changes:
+                if not under_way:
+                    battle.check_victory()
+                changes = battle.changes
+            if not each:
+                return True
+        if idle and (changes == before or _still_there(idle, standing)):
+            battle.decisions += 1  # the side passes
+        return taken
+
+    return tuned(one_pass)
 
 
 def _still_there(actors: list[Any], standing: Container[Any]) -> list[Any]:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from attrs import evolve, frozen
 
 from skirmishlang.program import code, whole
 
 Kind = Literal["phase", "list", "next", "test", "jump", "begin turn", "end turn"]
 
 
-class Step(NamedTuple):
+@frozen
+class Step:
     kind: Kind
     stage: code.Code | None = None
     target: int = 0  # where to go on from, if not from the next step
@@ -48,4 +51,4 @@ def _flatten(stages: Sequence[code.Code], steps: list[Step]) -> None:
         _flatten(stage.stages, steps)
         if isinstance(stage, whole.PlayForEach) or stage.repeats:
             steps.append(Step("jump", stage, top))
-        steps[top] = steps[top]._replace(target=len(steps))
+        steps[top] = evolve(steps[top], target=len(steps))

@@ -11,6 +11,12 @@ from skirmishlang.syntax.ast import parts_of
 
 _MOST_INLINED = 30  # nodes, with those of the formulas that it uses in turn
 _NEVER_NONE = (t.NUMBER, t.LENGTH, t.TRUTH, t.REGION, t.TARGET)
+# What `counts_only_heads` allows.
+_HEAD_COUNTS = {"models", "units", "side.models", "side.units", "side.size", "win", "declare_draw"}
+_STRUCTURE = (
+    *(code.Constant, code.Local, code.Named, code.ListOf, code.Conditional, code.Query),
+    *(code.Let, code.If, code.ForEach, code.Give),
+)
 
 
 def formula_of(routine: code.Routine) -> code.Expression | None:
@@ -29,6 +35,24 @@ def can_be_none(node: code.Expression) -> bool:
     if isinstance(node, code.Constant):
         return node.value is None
     return not isinstance(node, code.ListOf | code.Text | code.Ask)
+
+
+def counts_only_heads(victories: Sequence[code.Routine]) -> bool:
+    """Whether they go only by which figures are on the board, and leave no trace in the story."""
+    routines, seen = list(victories), set(victories)
+    for routine in routines:
+        if routine.label or routine.modifiers or routine.before or routine.after:
+            return False
+        for node in code.walk(routine.body):
+            if isinstance(node, code.Invoke) and node.routine.category != "action":
+                routines += {node.routine} - seen
+                seen.add(node.routine)
+            elif isinstance(node, code.Apply):
+                if node.builtin.effect != "none" and node.builtin.name not in _HEAD_COUNTS:
+                    return False
+            elif not isinstance(node, _STRUCTURE):
+                return False
+    return True
 
 
 class Simplifier:

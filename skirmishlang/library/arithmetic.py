@@ -170,13 +170,13 @@ def _each_quantity(form: str) -> list[str]:
 @builtin(*_each_quantity("min(a: Q, b: Q) -> Q"))
 def _min(a: Any, b: Any) -> Any:
     """The smaller of two numbers, lengths or rolls to make."""
-    return min(a, b, key=ranked) if type(a) is Target else min(a, b)
+    return min(a, b, key=ranked) if type(a) is Target else b if b < a else a
 
 
 @builtin(*_each_quantity("max(a: Q, b: Q) -> Q"))
 def _max(a: Any, b: Any) -> Any:
     """The greater of two numbers, lengths or rolls to make."""
-    return max(a, b, key=ranked) if type(a) is Target else max(a, b)
+    return max(a, b, key=ranked) if type(a) is Target else b if b > a else a
 
 
 def not_empty(items: tuple[Any, ...], what: str) -> tuple[Any, ...]:

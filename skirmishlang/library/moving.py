@@ -16,6 +16,7 @@ from skirmishlang.library.registry import builtin
 from skirmishlang.values import Number
 
 Piece = Model | Unit
+_ABSENT, _REMOVED = Status.ABSENT, Status.REMOVED  # quicker to reach than through the class
 _STRIDE = 1.0  # inches between the moments at which a move can be interrupted
 _SPILL = (0.0, 1.0, 3.0, 9.0)  # how far from a lost carrier to look for room for its cargo
 
@@ -203,7 +204,7 @@ def _halt(referee: Referee, piece: Piece) -> None:
 
 
 def lift(referee: Referee, model: Model, status: Status) -> None:
-    if model.status in (status, Status.ABSENT):
+    if model.status is status or model.status is _ABSENT:
         return
     for rider in referee.board.cargo(model):
         for gap in _SPILL:
@@ -220,7 +221,7 @@ def lift(referee: Referee, model: Model, status: Status) -> None:
 @builtin("take_off(model: Model)", effect="acts")
 def _take_off(referee: Referee, model: Model) -> None:
     """Take a model out of the battle, leaving its cargo behind. Rules should call `remove`."""
-    lift(referee, model, Status.REMOVED)
+    lift(referee, model, _REMOVED)
 
 
 @builtin("leave(model: Model)", effect="acts")
