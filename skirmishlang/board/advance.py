@@ -27,7 +27,6 @@ _MOST_BASES = 120  # beyond this, an index beats looking at every base nearby
 _MOST_DETOURS = 4
 _SHY = GRAZE / 2.0  # stricter than the general check, which therefore accepts all that this does
 _NOWHERE = (inf, inf)
-_new = tuple.__new__  # makes a Point in half the time
 
 
 def advance(
@@ -192,7 +191,7 @@ def _slide(
     comrades: list[XY],
     others: list[Model],
     foes: list[Model],
-) -> Step | None:
+) -> tuple[float, float, float, tuple[Point, ...]] | None:
     """The best free spot round the base that has the one it wanted, and round any next to that."""
     x, y, radius = model.x, model.y, model.radius
     gx, gy, contact = goal
@@ -201,22 +200,29 @@ def _slide(
     rings = [(x, y, allowance), goal] if to_go <= allowance else [(x, y, allowance)]
     queue: list[tuple[float, bool, float, float, float]] = []
     farthest = allowance + EPSILON / 2.0
+    to_beat = to_go - EPSILON
     detours = 0
     fresh: Ring | None = blocker
+    spots: tuple[XY, ...] = ()
     while True:
         if fresh is not None:
             ox, oy, out = fresh
-            size = sqrt((gx - ox) * (gx - ox) + (gy - oy) * (gy - oy))
-            spots = [(ox + (gx - ox) * out / size, oy + (gy - oy) * out / size)] if size else []
+            if fresh is not blocker:  # whose own side nearest to the goal is out of reach
+                size = sqrt((gx - ox) * (gx - ox) + (gy - oy) * (gy - oy))
+                spots = ((ox + (gx - ox) * out / size, oy + (gy - oy) * out / size),) if size else ()
             for cx, cy, size in rings:
                 spots += ring_junctions(cx, cy, size, ox, oy, out)
             rings.append(fresh)
             board.work += 5 + len(rings) + (len(comrades) + len(others)) // 4
             for px, py in spots:
-                cost = sqrt((px - x) * (px - x) + (py - y) * (py - y))
+                dx = px - x
+                dy = py - y
+                cost = sqrt(dx * dx + dy * dy)
                 if cost <= farthest:
-                    miss = sqrt((px - gx) * (px - gx) + (py - gy) * (py - gy)) - contact
-                    if -EPSILON < miss < to_go - EPSILON:
+                    dx = px - gx
+                    dy = py - gy
+                    miss = sqrt(dx * dx + dy * dy) - contact
+                    if miss < to_beat and miss > -EPSILON:
                         heappush(queue, (miss if miss > EPSILON else 0.0, False, cost, px, py))
             fresh = None
         if not queue:
@@ -234,10 +240,10 @@ def _slide(
             if base not in rings:
                 fresh = base
         else:
-            if not (radius <= px <= board.width - radius and radius <= py <= board.depth - radius):
+            if px < radius or py < radius or px > board.width - radius or py > board.depth - radius:
                 return None
             cuts = foes and _cuts(foes, radius, x, y, (px - x) / cost, (py - y) / cost, cost)
             if not (cuts or going.barred or going.costly):
-                return _new(Step, (px, py, cost, ()))
+                return px, py, cost, ()
             if not cuts or cost < allowance - EPSILON:  # it waits behind any spot that is as good
                 heappush(queue, (miss, True, cost, px, py))

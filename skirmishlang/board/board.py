@@ -18,6 +18,7 @@ from skirmishlang.geometry.shapes import CONTACT, EPSILON, XY, Polygon, boxes_me
 
 _Piece = TypeVar("_Piece", bound=Model | Unit)
 _INDEX = attrgetter("index")
+_IS_MARKER = attrgetter("is_marker")
 _ON_BOARD = Status.ON_BOARD
 
 # The box round terrain that blocks sight, a hair larger, and whether the terrain fills that box.
@@ -96,7 +97,7 @@ class Board:
         for unit in self.units:
             unit.box = None
             unit.models = tuple([model for model in unit.roster if model.status is _ON_BOARD])
-            if _has_figures(unit):
+            if _has_figures(unit.models):
                 units.append(unit)
         self.figures, self.markers, self.figure_units = tuple(figures), tuple(markers), tuple(units)
         for side in self.sides:
@@ -131,27 +132,30 @@ class Board:
         self, models: Sequence[Model], points: Sequence[XY], lengths: Sequence[float]
     ) -> None:
         """Shift several models, and add to how far each has travelled."""
-        is_plain = self._crowd is None and not self.cargoes
         self.surveyed = None
         i = 0
-        for model in models:
-            if is_plain:
+        if self._crowd is None and not self.cargoes:
+            for model in models:
                 model.x, model.y = points[i]
                 model.unit.box = None
-            else:
-                self.shift(model, *points[i])
-            model.travelled += lengths[i]
-            i += 1  # noqa: SIM113 - quicker than zip or enumerate, for so few
+                model.travelled += lengths[i]
+                i += 1
+            return
+        for model, point, how_far in zip(models, points, lengths, strict=True):
+            self.shift(model, *point)
+            model.travelled += how_far
 
     def lift(self, model: Model, status: Status) -> None:
         """Take a model off the board. It remembers where it stood."""
         was_on_board = model.status is _ON_BOARD
-        self._unload(model)
+        if model.carrier is not None:
+            self._unload(model)
         model.status = status
         if was_on_board:
             self._relist(model)
             model.unit.box = self.surveyed = None
-            self._refile(model)
+            if self._crowd is not None:
+                self._refile(model)
 
     def face(self, model: Model, degrees: float) -> None:
         model.facing = degrees % 360.0
@@ -212,7 +216,7 @@ class Board:
         carrier = model.carrier
         if carrier is not None:
             model.carrier = None
-            if others := _without(self.cargoes.pop(carrier), model):
+            if others := tuple([m for m in self.cargoes.pop(carrier, ()) if m is not model]):
                 self.cargoes[carrier] = others
 
     def _refile(self, model: Model) -> None:
@@ -228,13 +232,16 @@ class Board:
         """Add a model that has come on to the lists, or strike off one that has gone."""
         change = _with if model.status is _ON_BOARD else _without
         unit = model.unit
-        had_figures = _has_figures(unit)
-        unit.models = change(unit.models, model)
+        before = unit.models
+        unit.models = change(before, model)
         if model.is_marker:
             self.markers = change(self.markers, model)
             return
         self.figures = change(self.figures, model)
-        whole_unit = had_figures != _has_figures(unit)
+        if self.units_are_pure:
+            whole_unit = not (before and unit.models)
+        else:
+            whole_unit = _has_figures(before) != _has_figures(unit.models)
         if whole_unit:
             self.figure_units = change(self.figure_units, unit)
         for side in self.sides:
@@ -271,11 +278,8 @@ def _blocker(piece: Terrain) -> Blocker:
     return x0 - EPSILON, y0 - EPSILON, x1 + EPSILON, y1 + EPSILON, is_box, piece
 
 
-def _has_figures(unit: Unit) -> bool:
-    for model in unit.models:  # noqa: SIM110 - a generator would double the cost of a casualty
-        if not model.is_marker:
-            return True
-    return False
+def _has_figures(models: tuple[Model, ...]) -> bool:
+    return not all(map(_IS_MARKER, models))
 
 
 def _with(pieces: tuple[_Piece, ...], piece: _Piece) -> tuple[_Piece, ...]:

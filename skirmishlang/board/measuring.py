@@ -36,6 +36,7 @@ _PIECES = (Model, Unit, Terrain)
 _LAST = itemgetter(-1)
 # Adding this and taking it off again rounds to about EPSILON, so that equal distances tie.
 _COARSE = 8388608.0
+_FAR = 1e5  # inches; up to here, rounding errors are far less than the slack
 _SLACK = 1e-8  # keeps a lower bound below a distance that was rounded so
 
 
@@ -48,7 +49,7 @@ def distance(a: Location, b: Location) -> float:
         else:
             gap = _between_parts(parts_of(a), parts_of(b))
     elif type(a) is Unit and type(b) is Unit:
-        gap = _between_units(a, b)[0]
+        gap = _between_units(a, b, inf)[0]
     elif type(a) is Unit and type(b) is Model:
         gap = _to_unit(b, a, inf)
     else:
@@ -85,14 +86,15 @@ def _to_unit(model: Model, unit: Unit, least: float) -> float:
     return least
 
 
-def _between_units(a: Unit, b: Unit) -> tuple[float, Model | None]:
-    """The gap, and where bases are all alike the first of `a`'s models that is so near."""
-    least = to_beat = inf
-    found = None
+def _between_units(a: Unit, b: Unit, least: float) -> tuple[float, Model | None]:
+    """The gap, or about `least` if that is less; and of plain bases, the first of `a` so near."""
     if not (a.uniform and b.uniform):
         for model in a.models:
             least = _to_unit(model, b, least)
         return least, None
+    width = a.girth + b.girth
+    least = to_beat = (least + width) * (least + width)
+    found = None
     x0, y0, x1, y1 = b.box or unit_box(b)
     others = b.models
     for model in a.models:
@@ -104,12 +106,13 @@ def _between_units(a: Unit, b: Unit) -> tuple[float, Model | None]:
             for other in others:
                 dx = other.x - x
                 dy = other.y - y
-                if dx * dx + dy * dy < least:
-                    least = dx * dx + dy * dy
+                dx = dx * dx + dy * dy
+                if dx < least:
+                    least = dx
             if least < to_beat:
                 to_beat = least - EPSILON
                 found = model
-    return sqrt(least) - (a.girth + b.girth), found
+    return sqrt(least) - width, found
 
 
 def _between_parts(these: Sequence[Part], those: Sequence[Part]) -> float:
@@ -235,31 +238,39 @@ def nearest_enemies(
     side = unit.side
     if side is None or candidates is not side.enemies or not board.units_are_pure:
         return None
-    bounds = unit_queue(unit, side.enemy_units)
     if not board.bases_are_alike:
-        return list(map(nearest_model, movers, repeat(bounds)))
-    width = unit.girth + unit.girth
-    nearest_ones = []
+        return list(map(nearest_model, movers, repeat(survey(board, unit))))
+    # All that follows is in squares of distances between centres.
+    left, bottom, right, top = unit.box or unit_box(unit)
+    queue = []
+    for enemy in side.enemy_units:
+        x0, y0, x1, y1 = enemy.box or unit_box(enemy)
+        dx = x0 - right if x0 > right else left - x1 if left > x1 else 0.0
+        dy = y0 - top if y0 > top else bottom - y1 if bottom > y1 else 0.0
+        queue.append((dx * dx + dy * dy, enemy.index, enemy.models))
+    queue.sort()
+    contact = 4.0 * unit.girth * unit.girth - EPSILON
+    best: Any = None
+    found = []
     for model in movers:
         x = model.x
         y = model.y
-        best = None
-        tie = least = gap = inf  # squares of distances between centres, then the gap
-        for bound, _, enemy, _ in bounds:
-            if bound > gap:
+        tie = least = inf
+        for bound, _, others in queue:
+            if bound > tie:
                 break
-            for other in enemy.models:
+            for other in others:
                 dx = other.x - x
                 dy = other.y - y
-                if dx * dx + dy * dy < tie:
-                    square = dx * dx + dy * dy
-                    if square < least or other.index < best.index:  # type: ignore[union-attr]
-                        best = other
-                        least = square - EPSILON
-                        tie = square + EPSILON
-            gap = sqrt(tie) - width
-        nearest_ones.append(best if gap > -EPSILON else nearest_model(model, bounds))
-    return nearest_ones
+                dx = dx * dx + dy * dy
+                if dx < tie and (dx < least or other.index < best.index):
+                    best = other
+                    least = dx - EPSILON
+                    tie = dx + EPSILON
+        if tie < contact:  # all that overlap are equally near
+            best = nearest_model(model, survey(board, unit))
+        found.append(best)
+    return found
 
 
 def nearest_model(origin: Model, bounds: UnitQueue) -> Model | None:
@@ -311,7 +322,7 @@ def closest(origin: Location, candidates: Sequence[_Item]) -> _Item:
     """The first that `by_distance` would give."""
     first = candidates[0]
     if type(origin) is Unit and type(first) is Model and candidates is first.unit.models:
-        gap, model = _between_units(first.unit, origin)
+        gap, model = _between_units(first.unit, origin, inf)
         if model is not None and gap > -EPSILON:  # all that overlap are equally near
             return model  # type: ignore[return-value]
     return next(by_distance(origin, candidates))
@@ -373,7 +384,7 @@ def is_within(
     board: Board, origin: Location, reach: float, candidates: tuple[Location, ...]
 ) -> bool:
     limit = reach + EPSILON if reach < 1e300 else 1e300
-    if type(origin) is Unit:
+    if type(origin) is Unit and 0.0 <= reach < _FAR:
         side = origin.side
         if side is not None and (
             candidates is side.enemy_units or (candidates is side.enemies and board.units_are_pure)
@@ -384,7 +395,7 @@ def is_within(
                 x0, y0, x1, y1 = unit.box or unit_box(unit)
                 if y0 - top > out or bottom - y1 > out or x0 - right > out or left - x1 > out:
                     continue
-                if distance(origin, unit) <= limit:
+                if _between_units(origin, unit, limit + _SLACK)[0] <= limit:
                     return True
             return False
     for item in _shortlist(board, origin, reach, candidates):

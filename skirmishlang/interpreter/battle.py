@@ -284,7 +284,8 @@ class Battle(Referee):
             self.script.begin_phase(phase)
         if phase is self._first_phase:
             self._muster()
-        self.compiler.call(phase, *subjects)
+        run, padding = self.compiler.entry(phase)
+        run([*subjects, *padding])
         if phase in self._expiring and phase.name not in ("end_of_turn", "end_of_setup"):
             self._expire(phase)
         self.check_victory()
@@ -314,7 +315,8 @@ class Battle(Referee):
             work = board.work
             for victory in self._victories:
                 self.at = victory.span
-                self.compiler.call(victory)
+                run, padding = self.compiler.entry(victory)
+                run(padding.copy())
             if self._counts_heads:
                 self._undecided = board.figures, board.work - work
 

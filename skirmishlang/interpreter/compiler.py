@@ -58,11 +58,14 @@ class Compiler:
         return self._actions[routine]
 
     def call(self, routine: code.Routine, *arguments: Any) -> Any:
-        try:
-            run, pad = self._entries[routine]
-        except KeyError:
-            run, pad = self._entries[routine] = self.routine(routine), padding(routine)
+        run, pad = self.entry(routine)
         return run([*arguments, *pad])
+
+    def entry(self, routine: code.Routine) -> tuple[Run, list[None]]:
+        """What runs a routine, and what to put after its arguments to make its frame."""
+        if routine not in self._entries:
+            self._entries[routine] = self.routine(routine), padding(routine)
+        return self._entries[routine]
 
     def simplified(self, node: code.Expression) -> code.Expression:
         """The same expression, or one that gives the same with less work."""
