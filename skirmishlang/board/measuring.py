@@ -36,7 +36,6 @@ _PIECES = (Model, Unit, Terrain)
 _LAST = itemgetter(-1)
 # Adding this and taking it off again rounds to about EPSILON, so that equal distances tie.
 _COARSE = 8388608.0
-_FAR = 1e5  # inches; up to here, rounding errors are far less than the slack
 _SLACK = 1e-8  # keeps a lower bound below a distance that was rounded so
 
 
@@ -384,18 +383,20 @@ def is_within(
     board: Board, origin: Location, reach: float, candidates: tuple[Location, ...]
 ) -> bool:
     limit = reach + EPSILON if reach < 1e300 else 1e300
-    if type(origin) is Unit and 0.0 <= reach < _FAR:
+    if type(origin) is Unit and reach >= 0.0:
         side = origin.side
         if side is not None and (
             candidates is side.enemy_units or (candidates is side.enemies and board.units_are_pure)
         ):
             left, bottom, right, top = origin.box or unit_box(origin)
             out = limit + origin.girth + board.widest_base + _SLACK
+            bottom -= out
+            top += out
             for unit in side.enemy_units:
                 x0, y0, x1, y1 = unit.box or unit_box(unit)
-                if y0 - top > out or bottom - y1 > out or x0 - right > out or left - x1 > out:
+                if y0 > top or y1 < bottom or x0 - right > out or left - x1 > out:
                     continue
-                if _between_units(origin, unit, limit + _SLACK)[0] <= limit:
+                if _between_units(origin, unit, limit + CONTACT)[0] <= limit:
                     return True
             return False
     for item in _shortlist(board, origin, reach, candidates):

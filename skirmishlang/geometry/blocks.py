@@ -88,7 +88,9 @@ class Block:
 
     def span(self, x: float, y: float, ux: float, uy: float, size: float) -> XY | None:
         """From where to where a line `size` long runs through the block. Grazing is missing."""
-        enter, leave = self._through_faces(x, y, ux, uy) if self._sides else (inf, -inf)
+        if not self._sides:
+            return self._through_disc(x, y, ux, uy, size)
+        enter, leave = self._through_faces(x, y, ux, uy)
         radius = self.radius
         for cx, cy in self.core:
             across = (cx - x) * uy - (cy - y) * ux
@@ -100,6 +102,19 @@ class Block:
         enter = max(enter, 0.0)
         middle = (enter + min(leave, size)) / 2.0
         return (enter, leave) if self.covers(x + ux * middle, y + uy * middle) else None
+
+    def _through_disc(self, x: float, y: float, ux: float, uy: float, size: float) -> XY | None:
+        ((cx, cy),) = self.core
+        radius = self.radius
+        across = (cx - x) * uy - (cy - y) * ux
+        if abs(across) >= radius - GRAZE:
+            return None
+        along, half = (cx - x) * ux + (cy - y) * uy, sqrt(radius * radius - across * across)
+        enter, leave = along - half if along > half else 0.0, along + half
+        if enter >= size or leave <= 0.0:
+            return None
+        middle = (enter + (leave if leave < size else size)) / 2.0 - along
+        return (enter, leave) if sqrt(middle * middle + across * across) < radius - GRAZE else None
 
     def _through_faces(self, x: float, y: float, ux: float, uy: float) -> XY:
         """The same for the block with its round corners cut off straight."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from operator import attrgetter
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
@@ -17,15 +16,6 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.compiler import Compiler
 
 _SHORT_LIST = 32
-# The built-ins that only read an attribute of a piece.
-_ATTRIBUTES = {
-    **{f"side.{name}": name for name in ("models", "units", "enemies", "enemy_units")},
-    **{f"{piece}.side": "side" for piece in ("model", "unit")},
-    **{f"{piece}.enemies": "side.enemies" for piece in ("model", "unit")},
-    **{f"{piece}.enemy_units": "side.enemy_units" for piece in ("model", "unit")},
-    "model.unit": "unit",
-    "unit.models": "models",
-}
 
 
 def bound(battle: Battle, builtin: code.Builtin) -> Callable[..., Any]:
@@ -38,31 +28,25 @@ def application(compiler: Compiler, node: code.Apply) -> Run:
         return _negation(compiler.expression(node.arguments[0]))
     call = _call(compiler, node)
     owner = compiler.simplified(node.arguments[0]) if node.arguments else None
-    if isinstance(owner, code.Local) and name in _ATTRIBUTES:
-        return _attribute(owner.slot, attrgetter(_ATTRIBUTES[name]), call)
-    if isinstance(owner, code.Local) and name in ("unit.size", "side.size"):
-        return _size(owner.slot, call)
+    return _fact(name, owner.slot, call) if isinstance(owner, code.Local) else call
+
+
+def _fact(name: str, slot: int, call: Run) -> Run:
+    """The commonest facts about a named piece are read with no call, unless something is none."""
+    match name:
+        case "model.side" | "unit.side":
+            return lambda frame: call(frame) if (it := frame[slot]) is None else it.side
+        case "unit.size" | "side.size":
+            return lambda frame: call(frame) if (it := frame[slot]) is None else len(it.models)
+        case "unit.models" | "side.models":
+            return lambda frame: call(frame) if (it := frame[slot]) is None else it.models
+        case "side.units":
+            return lambda frame: call(frame) if (it := frame[slot]) is None else it.units
+        case "model.enemies" | "unit.enemies":
+            return lambda frame: it.side.enemies if (it := frame[slot]) and it.side else call(frame)
+        case "model.enemy_units" | "unit.enemy_units":
+            return lambda f: it.side.enemy_units if (it := f[slot]) and it.side else call(f)
     return call
-
-
-def _attribute(slot: int, get: Callable[[Any], Any], call: Run) -> Run:
-    def attribute(frame: Frame) -> Any:
-        try:
-            return get(frame[slot])
-        except AttributeError:  # it is none, or has no side
-            return call(frame)
-
-    return attribute
-
-
-def _size(slot: int, call: Run) -> Run:
-    def size(frame: Frame) -> Any:
-        try:
-            return len(frame[slot].models)
-        except AttributeError:
-            return call(frame)
-
-    return size
 
 
 def _call(compiler: Compiler, node: code.Apply) -> Run:
