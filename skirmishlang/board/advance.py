@@ -229,7 +229,7 @@ def _slide(
             return Step(x, y)
         miss, needs_route, cost, px, py = heappop(queue)
         if needs_route:
-            if barrier_at(going, footprint(model), radius, px, py):
+            if going.barred and barrier_at(going, footprint(model), radius, px, py):
                 return None
             detours += 1
             step = Router(board, model, going).route(px, py, allowance, detours <= _MOST_DETOURS)

@@ -19,7 +19,7 @@ from skirmishlang.board.crowd import SMALL_CROWD
 from skirmishlang.board.going import cheapest, cost_along
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.board.places import Step
-from skirmishlang.geometry.blocks import DOT, GRAZE, Block, blocks_of
+from skirmishlang.geometry.blocks import DOT, GRAZE, Block, blocks_of, round_disc
 from skirmishlang.geometry.shapes import (
     CONTACT,
     EPSILON,
@@ -34,6 +34,7 @@ from skirmishlang.geometry.shapes import (
 )
 
 SEARCH_WORK = 250_000  # the most that one search may add to the board's work
+_CORNERS_COST = 0.05  # of its radius: the most that taking a half circle as a polygon adds
 _SKIRT = 1e-6  # how far outside costly ground a path runs to avoid it
 
 
@@ -78,37 +79,19 @@ class Router:
         if not may_search:
             return None
         # Most detours go round one round base, and need no search.
-        if hit and not self.going.costly and len(hit[1].core) == 1:
-            step = self._round(hit[1], x, y)
-            if step and step.cost > limit + EPSILON:
+        if hit and not self.going.costly and len(hit[1].core) == 1 and not hit[1].covers(x, y):
+            disc = hit[1]
+            cost, corners = round_disc(model.x, model.y, x, y, (*disc.core[0], disc.radius))
+            if cost > limit + _CORNERS_COST * disc.radius:
                 return None
-            if step and self._is_open(step):
-                return step
+            if cost <= limit + EPSILON and self._is_open([*corners, (x, y)]):
+                return Step(x, y, cost, tuple(starmap(Point, corners)))
         arrived, step = _Search(self, aim_at_point(x, y), limit).run(SEARCH_WORK)
         return Step(x, y, step.cost, step.corners) if arrived else None
 
-    def _round(self, disc: Block, x: float, y: float) -> Step | None:
-        """The shorter way round a disc to a spot, if nothing else were in the way."""
-        model, ring, best = self.model, disc.bypass(), None
-        self.board.work += 2 * len(ring)
-        for first, onward in disc.skimmed_from(model.x, model.y):
-            ax, ay, cost, corners = model.x, model.y, 0.0, []
-            for i in range(first, first + onward * len(ring), onward):
-                bx, by = corner = ring[i % len(ring)]
-                cost += length(bx - ax, by - ay)
-                rest = length(x - bx, y - by)
-                if best and cost + rest >= best.cost:
-                    break
-                corners.append(corner)
-                if not (rest and disc.span(bx, by, (x - bx) / rest, (y - by) / rest, rest)):
-                    best = Step(x, y, cost + rest, tuple(starmap(Point, corners)))
-                    break
-                ax, ay = corner
-        return best
-
-    def _is_open(self, step: Step) -> bool:
+    def _is_open(self, path: list[XY]) -> bool:
         x, y = self.model.x, self.model.y
-        for bx, by in (*step.corners, step[:2]):
+        for bx, by in path:
             if not self.on_field(bx, by) or self.first_barrier(x, y, bx, by):
                 return False
             x, y = bx, by
@@ -322,7 +305,14 @@ class _Search:
             here = ring.index((x, y))
             corners = [here - 1, (here + 1) % count]
         else:
-            corners = [corner for corner, _ in block.skimmed_from(x, y)]
+            corners = []
+            (ax, ay), (bx, by) = ring[-2], ring[-1]
+            was_facing = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < EPSILON
+            for i, (cx, cy) in enumerate(ring):
+                facing = (cx - bx) * (y - by) - (cy - by) * (x - bx) < EPSILON
+                if facing != was_facing:
+                    corners.append(i - 1)
+                bx, by, was_facing = cx, cy, facing
             if not corners:  # the node is between the curve and the polygon round it
                 node = node._replace(wedge=None)
                 corners = nsmallest(

@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import inf, sqrt
 from typing import NamedTuple
 
-from skirmishlang.geometry.rims import Rim
+from skirmishlang.geometry.rims import Rim, Ring
 from skirmishlang.geometry.shapes import (
     EPSILON,
     XY,
@@ -167,23 +167,6 @@ class Block:
         radius = self.radius
         self._bypass += [(x + dx * (radius / by), y + dy * (radius / by)) for dx, dy, by in turn]
 
-    def skimmed_from(self, x: float, y: float) -> list[tuple[int, int]]:
-        """The corners of the bypass that lines from a point skim, and which way round each leads.
-
-        There are none from between the curve and the polygon round it.
-        """
-        ring = self.bypass()
-        corners = []
-        (ax, ay), (bx, by) = ring[-2], ring[-1]
-        was_facing = (bx - ax) * (y - ay) - (by - ay) * (x - ax) < EPSILON
-        for i, (cx, cy) in enumerate(ring):
-            facing = (cx - bx) * (y - by) - (cy - by) * (x - bx) < EPSILON
-            if facing is not was_facing:
-                corners.append((i - 1, 1 if was_facing else -1))
-                was_facing = facing
-            bx, by = cx, cy
-        return corners
-
 
 def _turn(first: XY, last: XY) -> list[_Bend]:
     """The corners that stand for a curve from one direction round to another."""
@@ -193,6 +176,27 @@ def _turn(first: XY, last: XY) -> list[_Bend]:
         return [(dx, dy, 1.0 + cosine)]
     middle = direction(dx, dy) if cosine > -0.999999 else (-first[1], first[0])
     return _turn(first, middle) + _turn(middle, last)
+
+
+def round_disc(ax: float, ay: float, bx: float, by: float, disc: Ring) -> tuple[float, list[XY]]:
+    """The length and corners of the shorter way round a disc. Both ends must be outside it."""
+    cx, cy, radius = disc
+    way = 1.0 if (ax - cx) * (by - cy) >= (ay - cy) * (bx - cx) else -1.0  # 1 is anticlockwise
+    first, last = _tangent(ax - cx, ay - cy, radius, way), _tangent(bx - cx, by - cy, radius, -way)
+    size, corners = 0.0, []
+    for dx, dy, share in _turn(first, last) if way > 0.0 else reversed(_turn(last, first)):
+        x, y = cx + dx * (radius / share), cy + dy * (radius / share)
+        size += length(x - ax, y - ay)
+        corners.append((x, y))
+        ax, ay = x, y
+    return size + length(bx - ax, by - ay), corners
+
+
+def _tangent(x: float, y: float, radius: float, way: float) -> XY:
+    """The direction from a disc's centre to where a line from (x, y) off that centre skims it."""
+    square = x * x + y * y
+    along = way * sqrt(square - radius * radius) if square > radius * radius else 0.0
+    return (x * radius - y * along) / square, (y * radius + x * along) / square
 
 
 _FULL_TURN = [bend for first, last in pairwise(_AXES) for bend in _turn(first, last)]
