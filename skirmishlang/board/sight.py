@@ -9,10 +9,11 @@ from skirmishlang.board.board import Blocker, Board
 from skirmishlang.board.measuring import centre
 from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.places import Location, centre_of, parts_of
-from skirmishlang.geometry.shapes import XY, Box, direction, sides_of
+from skirmishlang.geometry.shapes import XY, Box, box_round, boxes_meet, direction, sides_of
 
 _MOST_TESTS = 4_000_000  # of a line against a side of terrain, for one question
 _ALWAYS_EXACT = 20  # units up to this size are never thinned out
+_FEW_BLOCKERS = 3  # quicker to try than to sort out
 _SLICES = 8  # on each side of a base's centre, when judging how much of it is hidden
 
 
@@ -106,7 +107,11 @@ def _any_clear(board: Board, a: Location, b: Location) -> bool:
     these, those = _eyes(a), _eyes(b)
     if not (these and those):
         return False
-    blockers = _blockers_among(board, a, b, these + those)
+    # Terrain does not hide itself.
+    blockers = [each for each in board.sight_blockers if each[-1] is not a and each[-1] is not b]
+    if len(blockers) > _FEW_BLOCKERS:
+        box = box_round(these + those)
+        blockers = [each for each in blockers if boxes_meet(box, each[:4])]
     if blockers and (len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT):
         these, those = _thinned(these, those, blockers)
     for ax, ay in these:
@@ -119,18 +124,6 @@ def _any_clear(board: Board, a: Location, b: Location) -> bool:
                 blockers.insert(0, screen)
         board.work += len(those) * (4 + len(blockers)) // 8
     return False
-
-
-def _blockers_among(board: Board, a: Location, b: Location, eyes: list[XY]) -> list[Blocker]:
-    across, up = zip(*eyes, strict=True)
-    left, bottom, right, top = min(across), min(up), max(across), max(up)
-    blockers = []
-    for blocker in board.sight_blockers:
-        x0, y0, x1, y1, _, piece = blocker
-        is_near = x0 <= right and x1 >= left and y0 <= top and y1 >= bottom
-        if is_near and piece is not a and piece is not b:  # terrain does not hide itself
-            blockers.append(blocker)
-    return blockers
 
 
 def _blocks(board: Board, piece: Terrain, ax: float, ay: float, bx: float, by: float) -> bool:
