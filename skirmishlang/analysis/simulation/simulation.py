@@ -47,7 +47,7 @@ class Simulation:
         )
         self.findings = Findings(tuple(Tally() for _ in cases))
         self.seconds = 0.0
-        self._tables = Tables(games, bots, max_turns)
+        self.tables = Tables(games, bots, max_turns)
         self._began = perf_counter()
 
     @property
@@ -61,7 +61,7 @@ class Simulation:
     def play(self, battles: int) -> None:
         """Play at most this many more."""
         if not self.finished:
-            self.add(self._tables.play(self.remaining[:battles]))
+            self.add(self.tables.play(self.remaining[:battles]))
 
     def add(self, batch: Findings) -> None:
         """Count the batch that comes next in the order of the seeds."""
@@ -70,7 +70,7 @@ class Simulation:
 
     def summaries(self) -> list[Summary]:
         """One for each case."""
-        parts = zip(self.cases, self.findings.tallies, self._tables.tables, strict=True)
+        parts = zip(self.cases, self.findings.tallies, self.tables.tables, strict=True)
         return [
             summarise(case.label, case.command, tally, table.battle.board)
             for case, tally, table in parts

@@ -54,7 +54,7 @@ def carry_out(
             return
         from skirmishlang.analysis.simulation.workers import Workers
 
-        crew = Workers(simulation.briefing, workers)
+        crew = Workers(simulation.briefing, simulation.tables, workers)
     with closing(crew):
         _share_out(simulation, crew, progress)
 

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import multiprocessing
+import os
 import signal
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 
-from skirmishlang.analysis.simulation.batches import Briefing
+from skirmishlang.analysis.simulation.batches import Briefing, Tables
 from skirmishlang.analysis.simulation.tally import Findings
 from skirmishlang.diagnostics import error, whole_file
 
-# Spawning works on every platform, and is safe in a program that has threads.
-_CONTEXT = multiprocessing.get_context("spawn")
 _TRIES_AT_A_BATCH = 3
 _SECONDS_TO_WAIT = 0.25
 
@@ -22,12 +23,22 @@ _SECONDS_TO_WAIT = 0.25
 class _Worker:
     """Each has a pipe of its own, so that either end notices at once when the other is gone."""
 
-    def __init__(self) -> None:
-        self.pipe, far_end = _CONTEXT.Pipe()
-        self.process = _CONTEXT.Process(target=_serve, args=(far_end,), daemon=True)
+    def __init__(self, tables: Tables | None, others: Sequence[_Worker]) -> None:
+        """With tables, it is a copy of this process. Without, it starts afresh and is briefed."""
+        self.pipe, far_end = multiprocessing.Pipe()
+        self.process: BaseProcess
+        if tables:
+            not_its_own = [self.pipe, *(other.pipe for other in others)]
+            self.process = multiprocessing.get_context("fork").Process(
+                target=_serve, args=(far_end, tables, not_its_own), daemon=True
+            )
+        else:
+            self.process = multiprocessing.get_context("spawn").Process(
+                target=_serve, args=(far_end,), daemon=True
+            )
         self.seeds: range | None = None
         self.tries = 0
-        self.briefed = False
+        self.briefed = tables is not None
         with far_end:
             self.process.start()
 
@@ -38,8 +49,8 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self, briefing: Briefing, size: int) -> None:
-        self.briefing, self.size = briefing, size
+    def __init__(self, briefing: Briefing, tables: Tables, size: int) -> None:
+        self.briefing, self.tables, self.size = briefing, tables, size
         self._workers: list[_Worker] = []
 
     def send(self, seeds: range, tries: int = 1) -> None:
@@ -55,8 +66,11 @@ class Workers:
 
     def _hire(self) -> None:
         try:
+            tables = self.tables if _can_fork() else None
+            if tables is None and os.name == "posix":
+                resource_tracker.ensure_running()  # if it started later, it would let Ctrl-C in
             with _ctrl_c_held_back():
-                self._workers.append(_Worker())
+                self._workers.append(_Worker(tables, self._workers))
         except OSError as failure:
             message = f"another worker cannot be started: {failure.strerror}"
             raise error("lost-worker", message, whole_file("--jobs"), "give fewer jobs") from None
@@ -89,13 +103,20 @@ class Workers:
             worker.stop()
 
 
+def _can_fork() -> bool:
+    """A copy is ready at once, but is safe only under Linux, and of a process with one thread."""
+    try:
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    except OSError:
+        return False
+
+
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
     """A process that starts meanwhile never hears it, even while Python is still starting up."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # starting this one would let the signal through again
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -103,9 +124,13 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(
+    pipe: Connection, tables: Tables | None = None, not_its_own: Sequence[Connection] = ()
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    for other in not_its_own:  # or no worker would notice that the parent had gone
+        other.close()
     with suppress(EOFError, OSError):
-        tables = pipe.recv().lay_out()
+        tables = tables or pipe.recv().lay_out()
         while True:
             pipe.send(tables.play(pipe.recv()))

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ import psutil
 import pytest
 
 from skirmishlang.analysis.simulation import cluster as clusters
+from skirmishlang.analysis.simulation import workers as local_workers
 from skirmishlang.analysis.simulation.simulation import Case, Simulation
 from skirmishlang.analysis.simulation.spreading import carry_out
 from skirmishlang.diagnostics import SkirmishError
@@ -36,10 +38,11 @@ def played_here(battles):
 
 
 def workers_of(parent):
-    found = []
-    for child in psutil.Process(parent).children():
+    found, parent = [], psutil.Process(parent)
+    for child in parent.children():
         with suppress(psutil.Error):
-            found += [child] * ("spawn_main" in " ".join(child.cmdline()))
+            command = child.cmdline()
+            found += [child] * ("spawn_main" in " ".join(command) or command == parent.cmdline())
     return found
 
 
@@ -115,7 +118,22 @@ def test_workers_do_not_outlive_the_command(skirmish):
         wait_until(lambda: all(map(is_gone, workers)))
 
 
-def test_the_batch_of_a_worker_that_dies_is_played_again():
+@pytest.fixture(params=["spawned", "forked"] if sys.platform == "linux" else ["spawned"])
+def either_start(request, monkeypatch):
+    monkeypatch.setattr(local_workers, "_can_fork", lambda: request.param == "forked")
+
+
+def test_a_process_with_threads_is_never_forked():
+    over = threading.Event()
+    threading.Thread(target=over.wait).start()
+    try:
+        assert not local_workers._can_fork()
+    finally:
+        over.set()
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_the_batch_of_a_worker_that_dies_is_played_again(either_start):
     simulation, killed = duel(600), []
 
     def kill_one():
