@@ -203,13 +203,13 @@ def _slide(
     to_beat = to_go - EPSILON
     detours = 0
     fresh: Ring | None = blocker
-    spots: tuple[XY, ...] = ()
     while True:
         if fresh is not None:
             ox, oy, out = fresh
-            if fresh is not blocker:  # whose own side nearest to the goal is out of reach
-                size = sqrt((gx - ox) * (gx - ox) + (gy - oy) * (gy - oy))
-                spots = ((ox + (gx - ox) * out / size, oy + (gy - oy) * out / size),) if size else ()
+            size = sqrt((gx - ox) * (gx - ox) + (gy - oy) * (gy - oy))
+            spots: tuple[XY, ...] = ()
+            if size and fresh is not blocker:  # whose side nearest to the goal is out of reach
+                spots = ((ox + (gx - ox) * out / size, oy + (gy - oy) * out / size),)
             for cx, cy, size in rings:
                 spots += ring_junctions(cx, cy, size, ox, oy, out)
             rings.append(fresh)

@@ -8,7 +8,8 @@ from itertools import islice
 
 from skirmishlang.board.drafts import Draft
 from skirmishlang.board.grid_walker import GridWalker
-from skirmishlang.board.measuring import distance, nearest
+from skirmishlang.board.measuring import distance
+from skirmishlang.board.nearness import nearest
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.geometry.angles import heading
 from skirmishlang.geometry.blocks import DOT, blocks_of

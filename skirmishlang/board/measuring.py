@@ -1,22 +1,18 @@
-"""The tape measure: distances from base edge to base edge, and what lies within them.
+"""The tape measure: distances from base edge to base edge, areas and arcs.
 
 The loops here are the hottest in a battle, so their arithmetic is written out in place.
 """
 
 from __future__ import annotations
 
-from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Sequence
 from math import inf, sqrt
-from operator import itemgetter
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
 from skirmishlang.board.bases import base_at, unit_box
-from skirmishlang.board.board import Board, UnitQueue
-from skirmishlang.board.pieces import Model, Status, Terrain, Unit
-from skirmishlang.board.places import Location as Location
-from skirmishlang.board.places import Part, Place, area_of, centre_of, parts_of, shape_of
+from skirmishlang.board.board import Board
+from skirmishlang.board.pieces import Model, Terrain, Unit
+from skirmishlang.board.places import Location, Part, Place, area_of, centre_of, parts_of, shape_of
 from skirmishlang.geometry.angles import heading
 from skirmishlang.geometry.shapes import (
     CONTACT,
@@ -30,14 +26,6 @@ from skirmishlang.geometry.shapes import (
     encloses,
 )
 
-_Item = TypeVar("_Item", bound="Location")
-_ON_BOARD = Status.ON_BOARD
-_PIECES = (Model, Unit, Terrain)
-_LAST = itemgetter(-1)
-# Adding this and taking it off again rounds to about EPSILON, so that equal distances tie.
-_COARSE = 8388608.0
-_SLACK = 1e-8  # keeps a lower bound below a distance that was rounded so
-
 
 def distance(a: Location, b: Location) -> float:
     if type(a) is Model:
@@ -48,7 +36,7 @@ def distance(a: Location, b: Location) -> float:
         else:
             gap = _between_parts(parts_of(a), parts_of(b))
     elif type(a) is Unit and type(b) is Unit:
-        gap = _between_units(a, b, inf)[0]
+        gap = between_units(a, b, inf)[0]
     elif type(a) is Unit and type(b) is Model:
         gap = _to_unit(b, a, inf)
     else:
@@ -85,7 +73,7 @@ def _to_unit(model: Model, unit: Unit, least: float) -> float:
     return least
 
 
-def _between_units(a: Unit, b: Unit, least: float) -> tuple[float, Model | None]:
+def between_units(a: Unit, b: Unit, least: float) -> tuple[float, Model | None]:
     """The gap, or about `least` if that is less; and of plain bases, the first of `a` so near."""
     if not (a.uniform and b.uniform):
         for model in a.models:
@@ -165,249 +153,6 @@ def centre(a: Location) -> Point | None:
         return Point(a.x, a.y)
     parts = parts_of(a)
     return Point(*centre_of(parts[0])) if parts else None
-
-
-def unit_queue(origin: Model | Unit, units: Iterable[Unit]) -> UnitQueue:
-    """Units in order of the least that their distance can be."""
-    if isinstance(origin, Unit):
-        left, bottom, right, top = origin.box or unit_box(origin)
-        girth = origin.girth + _SLACK
-    else:
-        left = right = origin.x
-        bottom = top = origin.y
-        girth = origin.radius + _SLACK
-    bounds = []
-    for unit in units:
-        x0, y0, x1, y1 = unit.box or unit_box(unit)
-        dx = x0 - right if x0 > right else left - x1 if left > x1 else 0.0
-        dy = y0 - top if y0 > top else bottom - y1 if bottom > y1 else 0.0
-        bounds.append((sqrt(dx * dx + dy * dy) - girth - unit.girth, unit.index, unit, False))
-    bounds.sort()
-    return bounds
-
-
-def survey(board: Board, unit: Unit) -> UnitQueue:
-    """The unit's enemies by the least that their distance can be, kept until something moves."""
-    if board.surveyed is not unit:
-        board.survey = unit_queue(unit, unit.side.enemy_units if unit.side else ())
-        board.surveyed = unit
-    return board.survey
-
-
-def _units_behind(board: Board, candidates: tuple[Any, ...]) -> tuple[Unit, ...] | None:
-    """The units whose models are exactly the candidates, if they are one of the board's lists."""
-    if board.units_are_pure:
-        for side in board.sides:
-            if candidates is side.enemies:
-                return side.enemy_units
-            if candidates is side.models:
-                return side.units
-        if candidates is board.figures:
-            return board.figure_units
-    return None
-
-
-def nearest(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> _Item | None:
-    """The nearest candidate other than the origin; of equals, the first in the scenario."""
-    if type(origin) is Model:
-        side = origin.side
-        if (
-            side is not None
-            and candidates is side.enemies
-            and origin.status is _ON_BOARD
-            and board.units_are_pure
-        ):
-            bounds = board.survey if board.surveyed is origin.unit else survey(board, origin.unit)
-            return nearest_model(origin, bounds)  # type: ignore[return-value]
-        units = _units_behind(board, candidates)
-        if units is not None:
-            return nearest_model(origin, unit_queue(origin, units))  # type: ignore[return-value]
-    board.work += len(candidates)
-    for item in by_distance(origin, candidates):
-        if item is not origin:
-            return item if distance(origin, item) < inf else None
-    return None
-
-
-def nearest_enemies(
-    board: Board, movers: tuple[Model, ...], candidates: tuple[Any, ...]
-) -> list[Model | None] | None:
-    """`nearest` for each of a unit's movers. None unless the candidates are all their enemies."""
-    unit = movers[0].unit
-    side = unit.side
-    if side is None or candidates is not side.enemies or not board.units_are_pure:
-        return None
-    if not board.bases_are_alike:
-        return list(map(nearest_model, movers, repeat(survey(board, unit))))
-    # All that follows is in squares of distances between centres.
-    left, bottom, right, top = unit.box or unit_box(unit)
-    queue = []
-    for enemy in side.enemy_units:
-        x0, y0, x1, y1 = enemy.box or unit_box(enemy)
-        dx = x0 - right if x0 > right else left - x1 if left > x1 else 0.0
-        dy = y0 - top if y0 > top else bottom - y1 if bottom > y1 else 0.0
-        queue.append((dx * dx + dy * dy, enemy.index, enemy.models))
-    queue.sort()
-    contact = 4.0 * unit.girth * unit.girth - EPSILON
-    best: Any = None
-    found = []
-    for model in movers:
-        x = model.x
-        y = model.y
-        tie = least = inf
-        for bound, _, others in queue:
-            if bound > tie:
-                break
-            for other in others:
-                dx = other.x - x
-                dy = other.y - y
-                dx = dx * dx + dy * dy
-                if dx < tie and (dx < least or other.index < best.index):
-                    best = other
-                    least = dx - EPSILON
-                    tie = dx + EPSILON
-        if tie < contact:  # all that overlap are equally near
-            best = nearest_model(model, survey(board, unit))
-        found.append(best)
-    return found
-
-
-def nearest_model(origin: Model, bounds: UnitQueue) -> Model | None:
-    """The nearest model of some units, which come in order of their least possible distance."""
-    x = origin.x
-    y = origin.y
-    best = None
-    least = inf
-    for bound, _, unit, _ in bounds:
-        if bound > least:
-            break
-        found = None
-        gap = 0.0
-        if unit.uniform and origin.oblong is None:
-            square = inf
-            for other in unit.models:
-                dx = other.x - x
-                dy = other.y - y
-                dx = dx * dx + dy * dy
-                if dx < square:
-                    square = dx - EPSILON
-                    gap = dx
-                    found = other
-            gap = sqrt(gap) - (origin.radius + unit.girth)
-        if gap < -EPSILON or found is None or found is origin:
-            # Odd bases, or overlapping ones, which all count as no distance away.
-            gap, found = _nearest_of(origin, unit.models, least)
-        if found is None or gap > least + EPSILON:
-            continue
-        if best is None or gap < least - EPSILON or found.index < best.index:
-            best = found
-            least = gap
-    return best
-
-
-def _nearest_of(origin: Model, models: Iterable[Model], limit: float) -> tuple[float, Model | None]:
-    x, y = origin.x, origin.y
-    least, found = limit + _SLACK, None
-    for other in models:
-        dx, dy = other.x - x, other.y - y
-        if other is not origin and sqrt(dx * dx + dy * dy) - origin.radius - other.radius < least:
-            gap = distance(origin, other)
-            if gap < least - EPSILON:
-                least, found = gap, other
-    return least, found
-
-
-def closest(origin: Location, candidates: Sequence[_Item]) -> _Item:
-    """The first that `by_distance` would give."""
-    first = candidates[0]
-    if type(origin) is Unit and type(first) is Model and candidates is first.unit.models:
-        gap, model = _between_units(first.unit, origin, inf)
-        if model is not None and gap > -EPSILON:  # all that overlap are equally near
-            return model  # type: ignore[return-value]
-    return next(by_distance(origin, candidates))
-
-
-def by_distance(origin: Location, candidates: Sequence[_Item]) -> Iterator[_Item]:
-    """The candidates, nearest first."""
-    if (type(origin) is Unit or type(origin) is Model) and {*map(type, candidates)} == {Unit}:
-        queue = unit_queue(origin, candidates)  # type: ignore[arg-type]
-        return map(next_nearest, repeat(origin), repeat(queue, len(queue)))  # type: ignore[arg-type]
-    order: list[tuple[float, int, int, _Item]] = []
-    for item in candidates:
-        rank = item.index if isinstance(item, _PIECES) else 0
-        order.append((distance(origin, item) + _COARSE - _COARSE, rank, len(order), item))
-    order.sort()
-    return map(_LAST, order)
-
-
-def next_nearest(origin: Model | Unit, queue: UnitQueue) -> Unit:
-    """Take the nearest unit from a queue. One is measured only if it might not be the nearest."""
-    while True:
-        _, index, unit, is_measured = queue.pop(0)
-        if is_measured or not queue:
-            return unit
-        if type(origin) is Unit and origin.uniform and unit.uniform and unit.models and origin.models:
-            one, other = origin.models[0], unit.models[0]
-            dx = other.x - one.x
-            dy = other.y - one.y
-            at_most = sqrt(dx * dx + dy * dy) - (origin.girth + unit.girth)
-            if at_most < queue[0][0] - _SLACK and at_most > 0.0:
-                return unit
-        entry = distance(origin, unit) + _COARSE - _COARSE, index, unit, True
-        if entry < queue[0]:
-            return unit
-        insort(queue, entry)
-
-
-def _shortlist(
-    board: Board, origin: Location, reach: float, candidates: tuple[_Item, ...]
-) -> Sequence[_Item]:
-    """The candidates, less some that are plainly out of reach."""
-    units = _units_behind(board, candidates) if len(candidates) > 6 else None
-    if units is None or not isinstance(origin, (Model, Unit)):
-        board.work += len(candidates)
-        return candidates
-    near = sorted([(i, unit) for bound, i, unit, _ in unit_queue(origin, units) if bound <= reach])
-    return [model for _, unit in near for model in unit.models]  # type: ignore[misc]
-
-
-def within(
-    board: Board, origin: Location, reach: float, candidates: tuple[_Item, ...]
-) -> tuple[_Item, ...]:
-    limit = min(reach + EPSILON, 1e300)  # what is nowhere is not even within an endless reach
-    near = _shortlist(board, origin, reach, candidates)
-    return tuple([item for item in near if item is not origin and distance(origin, item) <= limit])
-
-
-def is_within(
-    board: Board, origin: Location, reach: float, candidates: tuple[Location, ...]
-) -> bool:
-    limit = reach + EPSILON if reach < 1e300 else 1e300
-    if type(origin) is Unit and reach >= 0.0:
-        side = origin.side
-        if side is not None and (
-            candidates is side.enemy_units or (candidates is side.enemies and board.units_are_pure)
-        ):
-            left, bottom, right, top = origin.box or unit_box(origin)
-            out = limit + origin.girth + board.widest_base + _SLACK
-            bottom -= out
-            top += out
-            for unit in side.enemy_units:
-                x0, y0, x1, y1 = unit.box or unit_box(unit)
-                if y0 > top or y1 < bottom or x0 - right > out or left - x1 > out:
-                    continue
-                if _between_units(origin, unit, limit + CONTACT)[0] <= limit:
-                    return True
-            return False
-    for item in _shortlist(board, origin, reach, candidates):
-        if item is not origin and distance(origin, item) <= limit:
-            return True
-    return False
-
-
-def in_contact(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> tuple[_Item, ...]:
-    near = _shortlist(board, origin, CONTACT, candidates)
-    return tuple([item for item in near if item is not origin and touching(origin, item)])
 
 
 def inside(a: Location, area: Terrain | Shape) -> bool:

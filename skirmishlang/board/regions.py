@@ -12,7 +12,8 @@ from skirmishlang.board.anchors import anchors, random_anchor
 from skirmishlang.board.board import Board
 from skirmishlang.board.cohesion import close_up, left_alone, plainly_together
 from skirmishlang.board.drafts import DRAFT_WORK, Draft
-from skirmishlang.board.measuring import distance, nearest_model
+from skirmishlang.board.measuring import distance
+from skirmishlang.board.nearness import nearest_model
 from skirmishlang.board.pieces import Model, Status, Terrain, Unit
 from skirmishlang.board.places import Location, Step
 from skirmishlang.board.places import Place as Place

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
-from skirmishlang.board.measuring import by_distance
+from skirmishlang.board.nearness import by_distance
 from skirmishlang.board.pieces import Model, Side, Unit
 from skirmishlang.board.regions import Region
 from skirmishlang.bots.random_bot import shuffled, whim

@@ -8,7 +8,7 @@ from itertools import islice, product
 from math import sqrt
 from typing import Any
 
-from skirmishlang.board.measuring import by_distance
+from skirmishlang.board.nearness import by_distance
 from skirmishlang.board.pieces import Model, Side, Status, Unit
 from skirmishlang.board.regions import Region
 from skirmishlang.diagnostics import Fault, SkirmishError

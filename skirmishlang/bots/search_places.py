@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from math import inf
 
-from skirmishlang.board.measuring import by_distance, distance, nearest
+from skirmishlang.board.measuring import distance
+from skirmishlang.board.nearness import by_distance, nearest
 from skirmishlang.board.pieces import Model, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.bots.search_exchanges import MISHAPS, Appraiser, Piece, as_kind

@@ -51,7 +51,7 @@ def _fact(name: str, slot: int, call: Run) -> Run:
 
 def _call(compiler: Compiler, node: code.Apply) -> Run:
     battle, builtin, span = compiler.battle, node.builtin, node.span
-    function = len if builtin.name == "count" else bound(battle, builtin)
+    function: Callable[..., Any] = len if builtin.name == "count" else bound(battle, builtin)
     nodes = [compiler.simplified(each) for each in node.arguments]
     runs = [compiler.expression(each) for each in nodes]
     if builtin.name != "count":

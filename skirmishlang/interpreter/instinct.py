@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.board.measuring import by_distance, nearest
+from skirmishlang.board.nearness import by_distance, nearest
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
 from skirmishlang.board.regions import Region
 from skirmishlang.geometry.shapes import Point

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from skirmishlang.interpreter import instinct, plans
 from skirmishlang.interpreter.actions import Action
+from skirmishlang.interpreter.candidates import Answerer
 from skirmishlang.interpreter.closures import Run
 from skirmishlang.interpreter.questions import Act, Choice, Offer
 from skirmishlang.program import code
@@ -36,7 +37,7 @@ class Tactician:
         written = battle.program.tactics
         self._written = written.get(STANDARD, {}) | written.get(name, {})
         self._ways: dict[tuple[Action, int], list[Way]] = {}
-        self.answerers: dict[code.Ask, plans.Answerer] = {}
+        self.answerers: dict[code.Ask, Answerer] = {}
         self._ranked = {
             r for (r, _), each in self._written.items() if any(p.priority for p in each)
         }
@@ -122,7 +123,7 @@ class Tactician:
         battle.viewer = None
         return answer
 
-    def answerer(self, ask: code.Ask) -> plans.Answerer:
+    def answerer(self, ask: code.Ask) -> Answerer:
         """What gives a legal answer, or none if no tactic does."""
         if ask not in self.answerers:
             written = self._written.get((ask.routine, ask.name), ())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from skirmishlang.board import measuring, sight
+from skirmishlang.board import measuring, nearness, sight
 from skirmishlang.board.anywhere import anywhere_in
 from skirmishlang.board.pieces import Model, Terrain
 from skirmishlang.diagnostics import Fault
@@ -41,7 +41,7 @@ def _touching(a: Any, b: Any) -> bool:
 @builtin(*_among("nearest(origin: Location, among: List of X) -> X"), effect="reads")
 def _nearest(referee: Referee, origin: Any, among: Things) -> Any:
     """The nearest of them other than the origin itself, or none."""
-    return measuring.nearest(referee.board, origin, among)
+    return nearness.nearest(referee.board, origin, among)
 
 
 @builtin(
@@ -50,7 +50,7 @@ def _nearest(referee: Referee, origin: Any, among: Things) -> Any:
 )
 def _within(referee: Referee, origin: Any, reach: float, among: Things) -> Things:
     """Those of them that are within a distance, other than the origin itself."""
-    return measuring.within(referee.board, origin, reach, among)
+    return nearness.within(referee.board, origin, reach, among)
 
 
 @builtin(
@@ -59,13 +59,13 @@ def _within(referee: Referee, origin: Any, reach: float, among: Things) -> Thing
 )
 def _any_within(referee: Referee, origin: Any, reach: float, among: Things) -> bool:
     """Whether any of them is within a distance."""
-    return measuring.is_within(referee.board, origin, reach, among)
+    return nearness.is_within(referee.board, origin, reach, among)
 
 
 @builtin(*_among("in_contact(origin: Location, among: List of X) -> List of X"), effect="reads")
 def _in_contact(referee: Referee, origin: Any, among: Things) -> Things:
     """Those of them that are in base contact with the origin."""
-    return measuring.in_contact(referee.board, origin, among)
+    return nearness.in_contact(referee.board, origin, among)
 
 
 @builtin("is in(Location, Shape) -> Truth", effect="reads")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from skirmishlang.board.measuring import by_distance, centre, distance, touching
+from skirmishlang.board.measuring import centre, distance, touching
+from skirmishlang.board.nearness import by_distance
 from skirmishlang.board.pieces import Model, Status, Unit
 from skirmishlang.board.sight import line_of_sight, terrain_between
 from skirmishlang.diagnostics import SkirmishError

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from skirmishlang.board.anywhere import Anywhere
-from skirmishlang.board.measuring import by_distance
+from skirmishlang.board.nearness import by_distance
 from skirmishlang.board.pieces import Model, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.geometry.shapes import Point

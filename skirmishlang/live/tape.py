@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from skirmishlang.board.measuring import by_distance, centre, distance, inside, touching
+from skirmishlang.board.measuring import centre, distance, inside, touching
+from skirmishlang.board.nearness import by_distance
 from skirmishlang.board.pieces import Model, Status, Terrain, Unit
 from skirmishlang.engine.showing import CENTIMETRES, show
 from skirmishlang.engine.state import State

@@ -4,14 +4,12 @@ from skirmishlang.board.measuring import (
     arc,
     centre,
     distance,
-    in_contact,
     inside,
-    is_within,
-    nearest,
     terrain_at,
     touching,
     wholly_inside,
 )
+from skirmishlang.board.nearness import in_contact, is_within, nearest
 from skirmishlang.board.pieces import Status
 from skirmishlang.board.regions import reach
 from skirmishlang.board.sight import line_of_sight, screens, terrain_between

@@ -2,23 +2,27 @@
 
 import random
 from itertools import pairwise
+from math import acos, cos, dist, inf, pi, sin, sqrt, tau
 
 import pytest
 
 from skirmishlang.board.bases import base_at
-from skirmishlang.board.measuring import (
+from skirmishlang.board.measuring import distance
+from skirmishlang.board.nearness import (
     by_distance,
-    distance,
+    closest,
     in_contact,
     is_within,
     nearest,
+    nearest_enemies,
     within,
 )
 from skirmishlang.board.pieces import Status
 from skirmishlang.board.regions import reach, room, room_beside
 from skirmishlang.board.sight import line_of_sight
+from skirmishlang.geometry.blocks import round_disc
 from skirmishlang.geometry.grid import Grid
-from skirmishlang.geometry.shapes import Circle, Point, Polygon, between, length
+from skirmishlang.geometry.shapes import Circle, Point, Polygon, between, length, on_segment
 from tests.board.tables import Table, box, carry_out, polygon
 
 SEEDS = range(36)
@@ -196,3 +200,54 @@ def test_indexed_answers_equal_brute_force(seed):
     kept_up = lists()
     board.rebuild()
     assert lists() == kept_up
+
+
+def ranks_and_files(seed):
+    """Bases all alike, on whole inches, so that many distances are equal. One model is carried."""
+    rng, table = random.Random(seed), Table(24, 24)
+    spots = rng.sample([(x, y) for x in range(1, 12) for y in range(1, 8)], 30)
+    for i in range(7):
+        table.unit(f"U{i}", i % 2, *[spots.pop() for _ in range(rng.randint(1, 4))])
+    board = table.ready()
+    if seed % 3 == 0:
+        board.load(board.units[1].models[-1], board.units[0].models[0])
+    return board, rng
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("laid_out", [random_board, ranks_and_files])
+def test_answers_for_a_whole_unit_equal_those_for_its_models(seed, laid_out):
+    board, _ = laid_out(seed)
+
+    def in_order(origin, pieces):
+        return sorted(pieces, key=lambda each: (round(distance(origin, each), 7), each.index))
+
+    for unit in board.figure_units:
+        foes = unit.side.enemies
+        wanted = [in_order(model, foes)[0] for model in unit.models]
+        assert nearest_enemies(board, unit.models, foes) == wanted
+        assert nearest_enemies(board, unit.models, foes[1:]) is None
+        assert list(by_distance(unit, board.units)) == in_order(unit, board.units)
+        for other in board.figure_units:
+            assert closest(unit, other.models) is in_order(unit, other.models)[0]
+        for span in (-1.0, 0.0, 1.0, 2.0, inf):
+            is_near = any(distance(unit, foe) <= span + 1e-9 for foe in foes)
+            assert is_within(board, unit, span, foes) == is_near
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_way_round_one_base_is_clear_and_all_but_the_shortest(seed):
+    rng = random.Random(seed)
+    radius, turn = rng.choice([1.0, 2.5]), rng.uniform(0, tau)
+    # Either end may touch the base, and they may be exactly opposite.
+    a, b = (radius * rng.choice([1.0, rng.uniform(1, 5)]) for _ in "ab")
+    arc = rng.choice([pi, rng.uniform(0.01, pi)]) - acos(radius / a) - acos(radius / b)
+    arc = max(arc, 0.01)
+    apart = (arc + acos(radius / a) + acos(radius / b)) * rng.choice([1, -1])
+    start, end = ((r * cos(t), r * sin(t)) for r, t in ((a, turn), (b, turn + apart)))
+    size, corners = round_disc(*start, *end, (0.0, 0.0, radius))
+    taut = sqrt(a * a - radius * radius) + arc * radius + sqrt(b * b - radius * radius)
+    assert taut - 1e-6 <= size <= taut + 0.05 * radius
+    legs = list(pairwise([start, *corners, end]))
+    assert size == pytest.approx(sum(dist(*leg) for leg in legs))
+    assert all(dist(on_segment(0, 0, *p, *q), (0, 0)) >= radius - 1e-9 for p, q in legs)
