@@ -2,7 +2,7 @@
 
     ... # <- error          there is an error on this line, and on no unmarked line
     ... # <- error: TEXT    and its message or help contains TEXT
-    ... # <- warning        there is a warning on this line
+    ... # <- warning        there is a warning on this line, and on no unmarked line
 
 A case without an error mark must have `expect` lines or a warning mark, and all must hold.
 """
@@ -10,6 +10,7 @@ A case without an error mark must have `expect` lines or a warning mark, and all
 import re
 from pathlib import Path
 
+from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.formats.log import log_text, parse_log
 from skirmishlang.formats.stored_state import state_hash
 from skirmishlang.limits import Limits
@@ -43,6 +44,19 @@ def _fought(battle, terms):
     return recording
 
 
+def _assert_the_same_untold(game, told, said):
+    """The interpreter takes short cuts when nobody listens. They must change nothing."""
+    untold, faults = game.battle(), []
+    untold.begin(1)
+    try:
+        untold.play()
+    except SkirmishError as failure:
+        faults = failure.diagnostics
+    assert {(d.message, d.span.line) for d in faults} <= {(d.message, d.span.line) for d in said}
+    if told.state.outcome:  # a fault may come from working out words for the story
+        assert state_hash(untold.state) == state_hash(told.state)
+
+
 def judge(path, text):
     game = load(path, unsaved={path: text} if path.suffix == ".cases" else None)
     said, score = list(game.diagnostics), None
@@ -50,6 +64,7 @@ def judge(path, text):
         battle = game.battle()
         said += _fought(battle, terms_of(game, 1)).diagnostics
         score = tally(battle)
+        _assert_the_same_untold(game, battle, said)
     shown = "\n".join(f"{d.span}: {d.severity}: {d.message} ({d.help})" for d in said)
     marks = [
         (found[1], number, found[2] or "")
@@ -65,6 +80,8 @@ def judge(path, text):
     faulty = {number for severity, number, _ in marks if severity == "error"}
     assert all(d.span.line in faulty for d in said if d.severity == "error"), shown
     if not faulty:
+        warned = {number for _, number, _ in marks}
+        assert not warned or all(d.span.line in warned for d in said), shown
         expects = len(EXPECT.findall(text))
         assert expects or marks, "this case tests nothing"
         assert score == {"passed": expects, "failed": 0}, shown

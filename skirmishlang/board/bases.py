@@ -48,6 +48,11 @@ def field_for(base: Footprint, width: float, depth: float) -> Box:
     return across, up, width - across, depth - up
 
 
+def half_width(model: Model) -> float:
+    """How far its base reaches to the east of its centre, as it now faces."""
+    return field_for(footprint(model), 0.0, 0.0)[0]
+
+
 def unit_box(unit: Unit) -> Box:
     """Work out `unit.box`. Callers write `unit.box or unit_box(unit)`."""
     x0 = y0 = inf

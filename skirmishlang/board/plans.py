@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from heapq import nsmallest
 
 from skirmishlang.board.aims import aim_at, aim_at_point
-from skirmishlang.board.bases import field_for, footprint
+from skirmishlang.board.bases import half_width
 from skirmishlang.board.drafts import Draft
 from skirmishlang.board.grid_walker import GridWalker
 from skirmishlang.board.open_walker import OpenWalker
@@ -162,17 +162,13 @@ def _row(draft: Draft, first: Step, rest: Sequence[Model]) -> bool:
     grid = draft.board.grid
     x, before = first.x, draft.region.movers[0]
     for model in rest:
-        x += grid.size if grid else _half_width(before) + ROW_GAP + _half_width(model)
+        x += grid.size if grid else half_width(before) + ROW_GAP + half_width(model)
         walker, before = walker_for(draft, model), model
         if not _took(draft, model, walker.step_to(*walker.snap(x, first.y))):
             for placed in rest:
                 draft.crowd.lift(placed)
             return False
     return True
-
-
-def _half_width(model: Model) -> float:
-    return field_for(footprint(model), 0.0, 0.0)[0]
 
 
 def _cluster(draft: Draft, first: Step, rest: Sequence[Model]) -> str | None:

@@ -8,6 +8,7 @@ from functools import cache
 from math import sqrt
 from typing import TYPE_CHECKING, Any
 
+from skirmishlang.board.bases import half_width
 from skirmishlang.board.board import OPEN_GOING, Board, Going
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Terrain, Unit
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span
@@ -286,13 +287,7 @@ class Layout:
         if grid := self.battle.board.grid:
             column, row = grid.cell(before.x, before.y)
             return grid.centre(column + 1, row)
-        return Point(before.x + _half_width(before) + _GAP_IN_A_ROW + _half_width(model), before.y)
-
-
-def _half_width(model: Model) -> float:
-    if model.oblong and model.facing % 90 == 0:
-        return model.oblong[model.facing % 180 != 0] / 2
-    return model.radius
+        return Point(before.x + half_width(before) + _GAP_IN_A_ROW + half_width(model), before.y)
 
 
 class GoingByTheRules:
