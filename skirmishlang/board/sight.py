@@ -13,7 +13,8 @@ from skirmishlang.geometry.shapes import XY, Box, box_round, boxes_meet, directi
 
 _MOST_TESTS = 4_000_000  # of a line against a side of terrain, for one question
 _ALWAYS_EXACT = 20  # units up to this size are never thinned out
-_FEW_BLOCKERS = 3  # quicker to try than to sort out
+# Up to so many, it is quicker to try them all than to rule some out.
+_FEW_BLOCKERS, _FEW_LINES = 3, 25
 _SLICES = 8  # on each side of a base's centre, when judging how much of it is hidden
 
 
@@ -112,6 +113,10 @@ def _any_clear(board: Board, a: Location, b: Location) -> bool:
     if len(blockers) > _FEW_BLOCKERS:
         box = box_round(these + those)
         blockers = [each for each in blockers if boxes_meet(box, each[:4])]
+    if len(these) * len(those) > _FEW_LINES:
+        boxes = box_round(these), box_round(those)
+        if any(_parts_boxes(each, *boxes) for each in blockers):
+            return False
     if blockers and (len(these) > _ALWAYS_EXACT or len(those) > _ALWAYS_EXACT):
         these, those = _thinned(these, those, blockers)
     for ax, ay in these:

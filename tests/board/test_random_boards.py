@@ -1,7 +1,7 @@
 """What must hold on any board, checked on seeded random ones against plain geometry."""
 
 import random
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import acos, cos, dist, inf, pi, sin, sqrt, tau
 
 import pytest
@@ -251,3 +251,18 @@ def test_the_way_round_one_base_is_clear_and_all_but_the_shortest(seed):
     legs = list(pairwise([start, *corners, end]))
     assert size == pytest.approx(sum(dist(*leg) for leg in legs))
     assert all(dist(on_segment(0, 0, *p, *q), (0, 0)) >= radius - 1e-9 for p, q in legs)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_sight_between_large_units_is_that_of_their_models(seed):
+    rng, table = random.Random(seed), Table(40, 40)
+    for _ in range(rng.choice([1, 2, 5])):
+        x, y = rng.randint(0, 25), rng.randint(8, 22)
+        rng.choice([table.woods, table.rock])(box(x, y, x + rng.randint(3, 15), y + 4))
+    for i in range(6):
+        x, y = rng.randint(1, 30), rng.choice([2, 33]) + i % 3 * 2
+        table.unit(f"U{i}", i % 2, *[(x + n, y + rng.random()) for n in rng.sample(range(9), 7)])
+    board = table.ready()
+    for a, b in permutations(board.units, 2):
+        seen = any(line_of_sight(board, m, n) for m in a.models for n in b.models)
+        assert line_of_sight(board, a, b) == line_of_sight(board, a.models, b.models) == seen
