@@ -12,6 +12,7 @@ from skirmishlang.analysis.odds_found import Odds
 from skirmishlang.analysis.simulation.simulation import Case, Simulation
 from skirmishlang.analysis.simulation.spreading import carry_out
 from skirmishlang.diagnostics import Diagnostic, SkirmishError
+from skirmishlang.engine.chance import SEEDS
 from skirmishlang.formats.log import log_text, read_log
 from skirmishlang.formats.writing import check_writable, write_whole
 from skirmishlang.inputs import open_game
@@ -24,7 +25,6 @@ from skirmishlang.verifying import verify as fight_again
 __all__ = ["SkirmishError", "check", "load", "odds", "replay", "run", "simulate"]
 
 File = str | Path
-_SEEDS = 2**63
 
 
 @frozen
@@ -165,8 +165,8 @@ def _loaded(game: Game | File) -> Game:
 
 
 def _seed(seed: int | None) -> int:
-    if seed is not None and not (isinstance(seed, int) and 0 <= seed < _SEEDS):
-        raise ValueError(f"a seed is a whole number from 0 to {_SEEDS - 1}, not {seed!r}")
+    if seed is not None and not (isinstance(seed, int) and 0 <= seed < SEEDS):
+        raise ValueError(f"a seed is a whole number from 0 to {SEEDS - 1}, not {seed!r}")
     return fresh_seed() if seed is None else seed
 
 

@@ -108,6 +108,12 @@ def error(code: str, message: str, span: Span, help: str | None = None) -> Skirm
     return SkirmishError(Diagnostic(code, message, span, help))
 
 
+def our_fault(failure: Exception, more_advice: str = "") -> Fault:
+    """What to say of an exception that no input should have caused."""
+    message = f"skirmishlang itself went wrong ({type(failure).__name__}: {failure})"
+    return Fault("our-fault", message, f"please report it, with your files{more_advice}")
+
+
 def whole_file(path: object) -> Span:
     """The place of a mistake that belongs to no line, such as a file that is missing."""
     return Span(Source(str(path), ""))

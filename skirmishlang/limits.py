@@ -10,6 +10,8 @@ from attrs import frozen
 
 from skirmishlang.diagnostics import Fault
 
+_MODELS_TO_A_BUDGET = 50
+
 
 @frozen
 class Limits:
@@ -38,6 +40,11 @@ class Limits:
             f"{what}, which is past the limit `{name}` of {allowed:,}",
             f"{advice} If this is meant, raise it with --limit {name}={allowed * 2}".lstrip(),
         )
+
+
+def budgets_for(models: int) -> int:
+    """How many times over a battle gets `turn_steps` and `battle_steps`."""
+    return max(1, -(-models // _MODELS_TO_A_BUDGET))
 
 
 @contextmanager

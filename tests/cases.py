@@ -16,6 +16,7 @@ from skirmishlang.formats.stored_state import state_hash
 from skirmishlang.limits import Limits
 from skirmishlang.loading import load
 from skirmishlang.running import record, tally, terms_of
+from skirmishlang.shipped_files import shipped
 from skirmishlang.views.story import story_of
 
 MARK = re.compile(r"# <- (error|warning)(?:: (.+))?$")
@@ -26,6 +27,13 @@ def game_of(text, house_rules=(), settings=(), limits=Limits()):  # noqa: B008
     """A game from the text of its scenario."""
     path = Path("case.skirm")
     return load(path, house_rules, settings, limits, unsaved={path: text})
+
+
+def scenario(name):
+    """A shipped one, which must load without a word."""
+    game = load(shipped("scenarios")[name])
+    assert not game.diagnostics
+    return game
 
 
 def fought(game, seed=1, bots=None, max_turns=300):

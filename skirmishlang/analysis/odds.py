@@ -11,7 +11,7 @@ from skirmishlang.analysis.odds_chain import Chain
 from skirmishlang.analysis.odds_effort import TOO_MANY_WAYS, Effort, Stopped, settled
 from skirmishlang.analysis.odds_found import Odds, Progress, as_outcome
 from skirmishlang.diagnostics import Fault, SkirmishError, error
-from skirmishlang.engine.chance import SeededChance
+from skirmishlang.engine.chance import SEEDS, SeededChance
 from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.referee import BattleOver
 from skirmishlang.interpreter.battle import MAX_TURNS, Battle
@@ -27,7 +27,6 @@ from skirmishlang.values import Dice
 _WORK_FOR_A_BATTLE = 6_000_000
 _WORK_FOR_A_ROLL = 3_000_000
 _STEPS_TO_WRITE_AN_ITEM = 4
-_SEEDS = 2**63
 
 
 class _End(NamedTuple):
@@ -61,7 +60,7 @@ def battle_odds(
         return _End(_value(battle, formula), ran_out)
 
     def one_battle(number: int) -> _End:
-        own_seed = (seed + number) % _SEEDS
+        own_seed = (seed + number) % SEEDS
         battle.begin(own_seed)
         try:
             while battle.state.outcome is None:

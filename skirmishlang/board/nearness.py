@@ -78,8 +78,7 @@ def nearest(board: Board, origin: Location, candidates: tuple[_Item, ...]) -> _I
             and origin.status is _ON_BOARD
             and board.units_are_pure
         ):
-            bounds = board.survey if board.surveyed is origin.unit else survey(board, origin.unit)
-            return nearest_model(origin, bounds)  # type: ignore[return-value]
+            return nearest_model(origin, survey(board, origin.unit))  # type: ignore[return-value]
         units = _units_behind(board, candidates)
         if units is not None:
             return nearest_model(origin, unit_queue(origin, units))  # type: ignore[return-value]

@@ -89,3 +89,10 @@ class Terrain:
     see_in_and_out: bool = False  # does not block a line that has an end inside it
     impassable: bool = False
     fields: tuple[Any, ...] = ()
+
+
+def is_on_board(piece: object) -> bool:
+    """Whether it is a model on the board, or a unit with one."""
+    if isinstance(piece, Unit):
+        return bool(piece.models)
+    return isinstance(piece, Model) and piece.status is Status.ON_BOARD

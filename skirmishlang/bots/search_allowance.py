@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError
 from skirmishlang.interpreter.imagining import Imagination, OutOfTime
-
-_MODELS_TO_A_BUDGET = 50
+from skirmishlang.limits import budgets_for
 
 
 class Allowance:
@@ -20,9 +19,8 @@ class Allowance:
     def __init__(self, imagination: Imagination) -> None:
         self._imagination, self._battle = imagination, imagination.real
         limits, models = self._battle.limits, len(self._battle.board.models)
-        share = max(1, -(-models // _MODELS_TO_A_BUDGET))
         self._for_a_decision = limits.turn_steps // 2
-        self._for_the_battle = limits.battle_steps * share
+        self._for_the_battle = limits.battle_steps * budgets_for(models)
         # The steps spent by the end of each decision, so that going back gives them back.
         self._ledger: list[tuple[int, int]] = []
         self._dice: object = None

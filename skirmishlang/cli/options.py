@@ -12,6 +12,7 @@ from attrs import frozen
 
 from skirmishlang.cli.reply import Reply
 from skirmishlang.diagnostics import SkirmishError
+from skirmishlang.engine.chance import SEEDS
 from skirmishlang.inputs import open_game
 from skirmishlang.interpreter.battle import MAX_TURNS
 from skirmishlang.loading import Game
@@ -86,7 +87,7 @@ def plays(body: Body) -> Body:
 
     @click.option(
         "--seed",
-        type=click.IntRange(0, 2**63 - 1),
+        type=click.IntRange(0, SEEDS - 1),
         metavar="N",
         help="The same seed gives the same dice.",
     )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import evolve, fields_dict
 
-from skirmishlang.diagnostics import Diagnostic, SkirmishError, whole_file
+from skirmishlang.diagnostics import Diagnostic, SkirmishError, our_fault, whole_file
 from skirmishlang.limits import Limits
 from skirmishlang.names import counted, listed
 
@@ -110,9 +110,8 @@ def replying(body: Callable[..., None]) -> Callable[..., None]:
         except Exception as failure:
             if os.environ.get("SKIRMISH_TRACEBACK"):
                 raise
-            message = f"skirmishlang itself went wrong ({type(failure).__name__}: {failure})"
-            advice = "please report it, with your files; SKIRMISH_TRACEBACK=1 shows the details"
-            reply.report([Diagnostic("our-fault", message, whole_file("skirmishlang"), advice)])
+            fault = our_fault(failure, "; SKIRMISH_TRACEBACK=1 shows the details")
+            reply.report(fault.at(whole_file("skirmishlang")).diagnostics)
         reply.finish()
 
     return command

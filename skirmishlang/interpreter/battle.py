@@ -25,11 +25,10 @@ from skirmishlang.interpreter.simplifying import counts_only_heads
 from skirmishlang.interpreter.tactics import Tactician
 from skirmishlang.library.dice import roll
 from skirmishlang.library.registry import whole as whole_number
-from skirmishlang.limits import Limits, deep_stack
+from skirmishlang.limits import Limits, budgets_for, deep_stack
 from skirmishlang.program import code, whole
 
 MAX_TURNS = 300
-_MODELS_TO_A_BUDGET = 50
 _STEPS_FOR_A_STAGE = 5
 
 
@@ -207,7 +206,7 @@ class Battle(Referee):
         self.telling = self.tells or self.keeps_moment
 
     def _budget_the_turn(self) -> None:
-        share = max(1, -(-len(self.board.models) // _MODELS_TO_A_BUDGET))
+        share = budgets_for(len(self.board.models))
         self.allowance, self.binding_limit = min(
             (self.board.work + self.limits.turn_steps * share, "turn_steps"),
             (self.limits.battle_steps * share, "battle_steps"),
@@ -315,8 +314,7 @@ class Battle(Referee):
             work = board.work
             for victory in self._victories:
                 self.at = victory.span
-                run, padding = self.compiler.entry(victory)
-                run(padding.copy())
+                self.compiler.call(victory)
             if self._counts_heads:
                 self._undecided = board.figures, board.work - work
 

@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.board.nearness import (
-    by_distance,
-    closest,
-    nearest_enemies,
-)
+from skirmishlang.board.nearness import by_distance, closest, nearest_enemies
 from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.geometry.shapes import Point

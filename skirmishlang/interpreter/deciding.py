@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.board.pieces import Model, Side, Status, Unit
+from skirmishlang.board.pieces import Side, is_on_board
 from skirmishlang.board.regions import Place, Region
 from skirmishlang.diagnostics import Fault, Span, error
 from skirmishlang.engine.events import Acted, Chose, Finished, Passed
@@ -59,7 +59,7 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
         for side, actors, standing in _by_side(node, offered) if actions else ():
             if battle.changes != changes:
                 actors = [actor for actor in actors if not is_gone(actor)]
-                standing = set(filter(_is_on_board, actors))
+                standing = set(filter(is_on_board, actors))
             taken |= pass_of(side)(side, actors, standing)
             if taken and not node.each:
                 break
@@ -79,7 +79,7 @@ def _by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Se
                 message = f"{actor.name} belongs to no side, so nobody can act for it"
                 raise error("no-side", message, node.span)
             by_side.setdefault(side, {})[actor] = None
-    return [(side, list(own), set(filter(_is_on_board, own))) for side, own in by_side.items()]
+    return [(side, list(own), set(filter(is_on_board, own))) for side, own in by_side.items()]
 
 
 def _one_by_one(offer: Offer, each: bool, standing: Container[Any]) -> bool:
@@ -119,7 +119,7 @@ def _in_one_pass(battle: Battle, each: bool, player: Tactician, actions: list[Ac
         taken, under_way, idle = False, battle.under_way, []
         battle.board.work += _STEPS_FOR_A_QUESTION * len(actors)
         for actor in actors:
-            if changes != before and not _is_on_board(actor) and actor in standing:
+            if changes != before and not is_on_board(actor) and actor in standing:
                 continue
             settled = None
             for find, padding, action, forbids in ways:
@@ -152,13 +152,7 @@ def _in_one_pass(battle: Battle, each: bool, player: Tactician, actions: list[Ac
 
 
 def _still_there(actors: list[Any], standing: Container[Any]) -> list[Any]:
-    return [actor for actor in actors if _is_on_board(actor) or actor not in standing]
-
-
-def _is_on_board(actor: Any) -> bool:
-    if isinstance(actor, Unit):
-        return bool(actor.models)
-    return isinstance(actor, Model) and actor.status is Status.ON_BOARD
+    return [actor for actor in actors if is_on_board(actor) or actor not in standing]
 
 
 def _take_one(offer: Offer) -> Any:

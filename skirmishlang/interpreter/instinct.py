@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from skirmishlang.board.nearness import by_distance, nearest
-from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
+from skirmishlang.board.pieces import Kind, Model, Side, Unit, is_on_board
 from skirmishlang.board.regions import Region
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Action, Options
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from skirmishlang.interpreter.battle import Battle
 
 _TARGETS_LOOKED_AT = 3
-
-
-def _stands_on_board(piece: Any) -> bool:
-    if isinstance(piece, Unit):
-        return bool(piece.models)
-    return isinstance(piece, Model) and piece.status is Status.ON_BOARD
 
 
 def landmarks(battle: Battle, side: Side) -> tuple[Any, ...]:
@@ -80,12 +74,12 @@ def _in_order(battle: Battle, side: Side, origin: Any, options: Options) -> Sequ
         return [place] if place else options.spots()
     if not options:
         return options
-    if isinstance(options[0], Point) and _stands_on_board(origin):
+    if isinstance(options[0], Point) and is_on_board(origin):
         foe = nearest(battle.board, origin, side.enemies)
         return list(by_distance(foe, options)) if foe else options
     if not isinstance(options[0], Model | Unit):
         return options
-    ordered = list(by_distance(origin, options)) if _stands_on_board(origin) else options
+    ordered = list(by_distance(origin, options)) if is_on_board(origin) else options
     return sorted(ordered, key=lambda piece: piece.side is side)
 
 
@@ -146,7 +140,7 @@ def act(offer: Offer, among: Sequence[Action] = ()) -> Act | None:
     for actor in actors:
         for action in actions:
             may_stand = action.routine in rules.moves and not rules.is_about_ground
-            if may_stand and _stands_on_board(actor) and _has_a_target(offer, actor):
+            if may_stand and is_on_board(actor) and _has_a_target(offer, actor):
                 continue
             if found := first_act(offer, action, (actor,), fussy=True):
                 return found

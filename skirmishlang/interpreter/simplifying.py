@@ -15,7 +15,7 @@ _NEVER_NONE = (t.NUMBER, t.LENGTH, t.TRUTH, t.REGION, t.TARGET)
 _HEAD_COUNTS = {"models", "units", "side.models", "side.units", "side.size", "win", "declare_draw"}
 _STRUCTURE = (
     *(code.Constant, code.Local, code.Named, code.ListOf, code.Conditional, code.Query),
-    *(code.Let, code.If, code.ForEach, code.Give),
+    *(code.Let, code.If, code.ForEach, code.Give, code.Invoke),
 )
 
 
@@ -39,15 +39,12 @@ def can_be_none(node: code.Expression) -> bool:
 
 def counts_only_heads(victories: Sequence[code.Routine]) -> bool:
     """Whether they go only by which figures are on the board, and leave no trace in the story."""
-    routines, seen = list(victories), set(victories)
-    for routine in routines:
-        if routine.label or routine.modifiers or routine.before or routine.after:
+    for routine in code.with_callees(victories):
+        is_amended = routine.label or routine.modifiers or routine.before or routine.after
+        if is_amended or routine.category == "action":
             return False
         for node in code.walk(routine.body):
-            if isinstance(node, code.Invoke) and node.routine.category != "action":
-                routines += {node.routine} - seen
-                seen.add(node.routine)
-            elif isinstance(node, code.Apply):
+            if isinstance(node, code.Apply):
                 if node.builtin.effect != "none" and node.builtin.name not in _HEAD_COUNTS:
                     return False
             elif not isinstance(node, _STRUCTURE):

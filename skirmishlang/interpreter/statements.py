@@ -74,11 +74,7 @@ def _statement(compiler: Compiler, node: code.Code) -> Run:
         case code.Cancel():
             return constant(CANCELLED)
         case code.Require():
-            condition, refused = compiler.simplified(node.condition), (node,)
-            if isinstance(condition, code.Apply) and condition.builtin.name == "$not":
-                fails = compiler.expression(condition.arguments[0])
-                return lambda frame: refused if fails(frame) else None
-            holds = compiler.expression(condition)
+            holds, refused = compiler.expression(node.condition), (node,)
             return lambda frame: None if holds(frame) else refused
         case code.Say():
             return _say(compiler, node)

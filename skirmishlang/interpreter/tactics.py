@@ -110,7 +110,7 @@ class Tactician:
             if frame := way.find([*given, *way.padding]):
                 if way.forbids:
                     return None
-                act = Act(offer, action, tuple(frame[: len(action.parameters)]), frame)
+                act = Act(offer, action, tuple(frame[: action.arity]), frame)
                 return (way.priority(frame) or 0) if way.priority else 0, act
         return None
 

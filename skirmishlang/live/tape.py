@@ -6,7 +6,7 @@ from typing import Any
 
 from skirmishlang.board.measuring import centre, distance, inside, touching
 from skirmishlang.board.nearness import by_distance
-from skirmishlang.board.pieces import Model, Status, Terrain, Unit
+from skirmishlang.board.pieces import Model, Terrain, Unit, is_on_board
 from skirmishlang.engine.showing import CENTIMETRES, show
 from skirmishlang.engine.state import State
 from skirmishlang.geometry.angles import bearing
@@ -51,9 +51,7 @@ def step_toward(way: str) -> tuple[float, float] | None:
 
 def stands(thing: Any) -> bool:
     """Whether it is a piece that is on the board."""
-    if isinstance(thing, Model):
-        return thing.status is Status.ON_BOARD
-    return isinstance(thing, Terrain) or (isinstance(thing, Unit) and bool(thing.models))
+    return isinstance(thing, Terrain) or is_on_board(thing)
 
 
 def measurable(thing: Any) -> Any:

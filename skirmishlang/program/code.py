@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from attrs import define, field
@@ -329,14 +329,22 @@ def walk(code: object) -> Iterator[Code]:
                 waiting.extend(parts_of(item))
 
 
-def measures_the_board(formula: Routine) -> bool:
-    """Whether it asks for the board's size, and so has no value without a scenario."""
-    waiting, seen = [formula], {formula}
+def with_callees(first: Iterable[Routine]) -> Iterator[Routine]:
+    """These routines and all that their bodies call, each once."""
+    waiting = list(first)
+    seen = set(waiting)
     for routine in waiting:
+        yield routine
         for part in walk(routine.body):
-            if isinstance(part, Apply) and part.builtin.name in ("board_width", "board_depth"):
-                return True
             if isinstance(part, Invoke) and part.routine not in seen:
                 seen.add(part.routine)
                 waiting.append(part.routine)
-    return False
+
+
+def measures_the_board(formula: Routine) -> bool:
+    """Whether it asks for the board's size, and so has no value without a scenario."""
+    return any(
+        isinstance(part, Apply) and part.builtin.name in ("board_width", "board_depth")
+        for routine in with_callees([formula])
+        for part in walk(routine.body)
+    )

@@ -16,7 +16,7 @@ from skirmishlang.analysis.simulation.tally import (
     Incident,
     Tally,
 )
-from skirmishlang.diagnostics import Diagnostic, SkirmishError, whole_file
+from skirmishlang.diagnostics import SkirmishError, our_fault, whole_file
 from skirmishlang.engine.state import State
 from skirmishlang.layers.shelves import SourceSet
 from skirmishlang.limits import Limits
@@ -51,7 +51,8 @@ class Tables:
             except SkirmishError as failure:
                 return tuple(Incident(case, seed, each) for each in failure.diagnostics)
             except Exception as failure:
-                return (Incident(case, seed, _our_fault(failure)),)
+                (found,) = our_fault(failure).at(whole_file("skirmishlang")).diagnostics
+                return (Incident(case, seed, found),)
             for remark in table.battle.remarks:
                 line = remark.span.source.name, remark.span.line
                 warnings.setdefault(line, Incident(case, seed, remark))
@@ -77,9 +78,3 @@ def _ending(state: State) -> Ending:
     if state.winner:
         return Ending(state.winner.index, state.turn, len(state.winner.models))
     return Ending(DRAW if state.outcome == "draw" else UNFINISHED, state.turn, 0)
-
-
-def _our_fault(failure: Exception) -> Diagnostic:
-    message = f"skirmishlang itself went wrong ({type(failure).__name__}: {failure})"
-    advice = "please report it, with your files"
-    return Diagnostic("our-fault", message, whole_file("skirmishlang"), advice)

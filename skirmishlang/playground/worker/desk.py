@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from skirmishlang.diagnostics import Fault, SkirmishError, whole_file
+from skirmishlang.diagnostics import Fault, SkirmishError, our_fault, whole_file
 from skirmishlang.limits import deep_stack
 from skirmishlang.live.asking import Refused
 from skirmishlang.playground.worker.mistakes import as_shown
@@ -54,8 +54,7 @@ class Desk:
         except Refused as refusal:
             fault = Fault("refused", refusal.reason, refusal.help)
         except Exception as failure:
-            message = f"skirmishlang itself went wrong ({type(failure).__name__}: {failure})"
-            fault = Fault("our-fault", message, "please report it, with your files")
+            fault = our_fault(failure)
         return json.dumps({"mistakes": as_shown(fault.at(whole_file("")).diagnostics)})
 
     def _answer(self, request: str, arguments: Json) -> Any:

@@ -12,6 +12,7 @@ from attrs import evolve
 from skirmishlang.analysis.odds import battle_odds, expression_odds
 from skirmishlang.analysis.simulation.simulation import Case, Simulation
 from skirmishlang.diagnostics import Fault
+from skirmishlang.engine.chance import SEEDS
 from skirmishlang.playground.worker.mistakes import as_shown
 from skirmishlang.playground.worker.work import Json, Work
 from skirmishlang.running import Result, fresh_seed, record, terms_of
@@ -30,7 +31,7 @@ def seed_in(typed: str) -> int:
     """It travels as text, since JavaScript would round a long one."""
     if not typed.strip():
         return fresh_seed()
-    if not re.fullmatch("[0-9]{1,19}", typed.strip()) or int(typed) >= 2**63:
+    if not re.fullmatch("[0-9]{1,19}", typed.strip()) or int(typed) >= SEEDS:
         raise Fault("bad-seed", "a seed is a whole number", "leave it empty for fresh dice")
     return int(typed)
 

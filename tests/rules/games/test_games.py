@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from skirmishlang.loading import load
 from skirmishlang.shipped_files import shipped
-from tests.cases import fought, game_of, judge
+from tests.cases import fought, game_of, judge, scenario
 
 ROOT = Path(__file__).parents[3]
 RULES = ROOT / "tests/rules"
@@ -24,12 +23,6 @@ BATTLES = ["old_wall", "crossroads", "three_banners", "landing_field", "lost_tem
 
 def page_of(game):
     return (ROOT / f"docs/games/{game}.md").read_text("utf-8")
-
-
-def scenario(name):
-    game = load(shipped("scenarios")[name])
-    assert not game.diagnostics
-    return game
 
 
 @pytest.mark.parametrize("game", READINGS)

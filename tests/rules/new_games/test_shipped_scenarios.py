@@ -10,7 +10,7 @@ from skirmishlang.loading import load
 from skirmishlang.running import record, terms_of
 from skirmishlang.shipped_files import shipped
 from skirmishlang.views.story import story_of
-from tests.cases import fought, judge
+from tests.cases import fought, judge, scenario
 
 # What the story tells when the bots play for the goal, or use what the game is about.
 DEEDS = {
@@ -24,12 +24,6 @@ DEEDS = {
     "cropley_heath": ["charges", "fires at", "flank attack", "to brace"],
     "river_crossing": ["supports", "falls back", "takes up position at", "Armoured Guard arrives"],
 }
-
-
-def scenario(name):
-    game = load(shipped("scenarios")[name])
-    assert not game.diagnostics
-    return game
 
 
 @pytest.mark.parametrize("name", DEEDS)
