@@ -12,8 +12,24 @@ from skirmishlang.cli.standard_output import guarded_output
 
 # In the order in which a newcomer needs them.
 _COMMANDS = (
-    *("run", "list", "new", "check", "test", "explain", "fmt", "simulate", "odds", "play"),
-    *("replay", "export", "sheet", "roster", "pack", "unpack", "playground", "lsp"),
+    "run",
+    "list",
+    "new",
+    "check",
+    "test",
+    "explain",
+    "fmt",
+    "simulate",
+    "odds",
+    "play",
+    "replay",
+    "export",
+    "sheet",
+    "roster",
+    "pack",
+    "unpack",
+    "playground",
+    "lsp",
 )
 
 
