@@ -28,11 +28,13 @@ function drawn(mistake) {
 }
 
 // Trouble stays until it is closed or other news comes. The rest goes by itself.
-export function notify(words, { isTrouble = false } = {}) {
+// `offer` is the words and the task of a button, such as ["Undo", restore].
+export function notify(words, { isTrouble = false, offer = null } = {}) {
   const notice = element(
     "p",
     { className: isTrouble ? "notice trouble" : "notice" },
     element("span", {}, words),
+    offer && button(offer[0], () => (notice.remove(), offer[1]()), "offer"),
   );
   notice.append(
     Object.assign(

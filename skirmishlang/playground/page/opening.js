@@ -5,7 +5,7 @@ import { button, byId, element } from "./dom.js";
 import { notify, telling } from "./notices.js";
 import { desk, Refusal } from "./python.js";
 import shipped from "./shipped.js";
-import { allWork, forgetWork, hasWork, lastOpened, readWork } from "./storage.js";
+import { keptWork, lastOpened } from "./storage.js";
 import { work } from "./work.js";
 
 const SHELVES = {
@@ -50,21 +50,21 @@ function keptTile(entry) {
     () =>
       Object.assign(forget, {
         textContent: "Delete for good?",
-        onclick: () => (forgetWork(entry.id), offerKept()),
+        onclick: () => (keptWork.discard(entry.id), offerKept()),
       }),
     "link",
   );
   const opener = tile(
     entry.title,
     Object.keys(entry.files).join(", "),
-    () => open(readWork(entry.id) ?? entry),
+    () => open(keptWork.read(entry.id) ?? entry),
     isOpen ? "Open now" : when,
   );
   return element("div", { className: "kept" }, opener, !isOpen && forget);
 }
 
 function offerKept() {
-  const { kept, unreadable } = allWork();
+  const { kept, unreadable } = keptWork.all();
   openDialog(
     "Open",
     tiles("", [
@@ -127,13 +127,13 @@ const openLink = telling(async () => {
 
 export function openAtStart() {
   const id = lastOpened();
-  const kept = id && readWork(id);
+  const kept = id && keptWork.read(id);
   if (kept) work.open(kept);
   else
     openExample(
       shipped.examples.find((each) => id === `example:${each.work.shown}`) ?? shipped.examples[0],
     );
-  if (id && !kept && hasWork(id)) {
+  if (id && !kept && keptWork.has(id)) {
     notify("Your last work is damaged or from a newer playground. It is left as it is.", {
       isTrouble: true,
     });

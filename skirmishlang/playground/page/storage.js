@@ -1,9 +1,10 @@
-// Keeps work in this browser: one entry for each piece of work, and one for the game under way.
+// Keeps work, games and other records in this browser.
 
 const VERSION = 1;
-const WORK = "skirmishlang.work.";
 const GAME = "skirmishlang.game";
 const OPEN = "skirmishlang.open";
+const BIN = "skirmishlang.deleted.";
+export const DAYS_IN_THE_BIN = 30;
 
 // A browser may refuse all storage, or be out of room.
 function attempt(task, otherwise) {
@@ -14,45 +15,108 @@ function attempt(task, otherwise) {
   }
 }
 
-function read(key) {
-  const entry = attempt(() => JSON.parse(localStorage.getItem(key)), null);
-  return entry?.version === VERSION ? entry : null;
+const parsed = (key) => attempt(() => JSON.parse(localStorage.getItem(key)), null);
+const keysUnder = (prefix) =>
+  attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(prefix));
+const remove = (key) => attempt(() => localStorage.removeItem(key));
+const deletedAt = (key) => parsed(key)?.deleted ?? 0;
+
+// What was deleted gives way, oldest first, when there is no room.
+function store(key, entry) {
+  const isStored = () =>
+    attempt(() => (localStorage.setItem(key, JSON.stringify(entry)), true), false);
+  if (isStored()) return true;
+  const binned = keysUnder(BIN).sort((a, b) => deletedAt(a) - deletedAt(b));
+  return binned.some((each) => (remove(each), isStored()));
 }
 
-const write = (key, entry) =>
-  attempt(
-    () => (localStorage.setItem(key, JSON.stringify({ version: VERSION, ...entry })), true),
-    false,
-  );
+// The entry is taken out first, so that a move needs next to no room.
+function move(from, to, changes) {
+  const entry = parsed(from);
+  if (!entry) return false;
+  remove(from);
+  if (store(to, { ...entry, ...changes })) return true;
+  store(from, entry);
+  return false;
+}
 
+export const freshId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const isText = (value) => typeof value === "string";
-const areTexts = (values) => Array.isArray(values) && values.every(isText);
+export const areTexts = (values) => Array.isArray(values) && values.every(isText);
 
-// Null if it is missing, damaged or from a newer playground. Such an entry is left as it is.
-export function readWork(id) {
-  const entry = read(WORK + id);
-  const { files, main, title, changed } = entry ?? {};
-  const isSound =
+// Records of one kind, each under `skirmishlang.KIND.ID`. One that is read has its `id`, and
+// `changed`, the time at which it was written.
+export class Shelf {
+  #prefix;
+  #bin;
+  #isSound;
+  #version;
+
+  // `isSound` is asked of records of this `version` and earlier ones.
+  constructor(kind, isSound, version = VERSION) {
+    [this.#prefix, this.#bin] = [`skirmishlang.${kind}.`, `${BIN}${kind}.`];
+    [this.#isSound, this.#version] = [isSound, version];
+  }
+
+  // Null if it is missing, damaged or from a newer playground. Such a record is left as it is.
+  read(id) {
+    return this.#read(this.#prefix, id);
+  }
+
+  // False if the browser would not keep it.
+  write(id, record) {
+    return store(this.#prefix + id, { changed: Date.now(), ...record, version: this.#version });
+  }
+
+  has(id) {
+    return attempt(() => localStorage.getItem(this.#prefix + id) !== null, false);
+  }
+
+  // Puts it in the bin, from which `restore` takes it.
+  discard(id) {
+    if (!move(this.#prefix + id, this.#bin + id, { deleted: Date.now() }))
+      remove(this.#prefix + id);
+  }
+
+  // It never takes the place of a record that has been written since.
+  restore(id) {
+    return move(this.#bin + id, this.#prefix + (this.has(id) ? freshId() : id), {
+      deleted: undefined,
+    });
+  }
+
+  // The newest first, and a count of the records that cannot be read.
+  all() {
+    const under = (prefix) =>
+      keysUnder(prefix).map((key) => this.#read(prefix, key.slice(prefix.length)));
+    const newestFirst = (records, time) =>
+      records.filter(Boolean).sort((a, b) => b[time] - a[time]);
+    const records = under(this.#prefix);
+    return {
+      kept: newestFirst(records, "changed"),
+      deleted: newestFirst(under(this.#bin), "deleted"),
+      unreadable: records.filter((each) => !each).length,
+    };
+  }
+
+  #read(prefix, id) {
+    const record = parsed(prefix + id);
+    const isSound =
+      Number.isInteger(record?.version) &&
+      record.version <= this.#version &&
+      Number.isFinite(record.changed) &&
+      this.#isSound(record);
+    return isSound ? { ...record, id } : null;
+  }
+}
+
+export const keptWork = new Shelf(
+  "work",
+  ({ files, main, with: added, set, title }) =>
     files &&
-    [Object.values(files), entry.with, entry.set, [main, title]].every(areTexts) &&
-    [main, ...entry.with].every((name) => Object.hasOwn(files, name)) &&
-    Number.isFinite(changed);
-  return isSound ? { ...entry, id } : null;
-}
-
-export const writeWork = (id, entry) => write(WORK + id, entry);
-export const forgetWork = (id) => attempt(() => localStorage.removeItem(WORK + id));
-export const hasWork = (id) => attempt(() => localStorage.getItem(WORK + id) !== null, false);
-
-// The newest first, and a count of the entries that cannot be read.
-export function allWork() {
-  const keys = attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(WORK));
-  const sound = keys.map((key) => readWork(key.slice(WORK.length))).filter(Boolean);
-  return {
-    kept: sound.sort((a, b) => b.changed - a.changed),
-    unreadable: keys.length - sound.length,
-  };
-}
+    [Object.values(files), added, set, [main, title]].every(areTexts) &&
+    [main, ...added].every((name) => Object.hasOwn(files, name)),
+);
 
 // Each tab comes back to its own work, and a new tab to what was opened last.
 export const lastOpened = () =>
@@ -60,9 +124,14 @@ export const lastOpened = () =>
 export const noteOpened = (id) =>
   attempt(() => [sessionStorage, localStorage].map((each) => each.setItem(OPEN, id)));
 
+// The first playground kept one game, under a key of its own.
 export function readGame() {
-  const entry = read(GAME);
-  return areTexts([entry?.log, entry?.title]) ? entry : null;
+  const entry = parsed(GAME);
+  return entry?.version === VERSION && areTexts([entry.log, entry.title]) ? entry : null;
 }
 
-export const writeGame = (title, log) => write(GAME, { title, log });
+export const writeGame = (title, log) => store(GAME, { version: VERSION, title, log });
+export const forgetGame = () => remove(GAME);
+
+for (const key of keysUnder(BIN))
+  if (Date.now() - deletedAt(key) > DAYS_IN_THE_BIN * 86_400_000) remove(key);

@@ -1,8 +1,7 @@
 // The work that is open. Every change is kept at once, and opening other work never replaces it.
 
-import * as storage from "./storage.js";
+import { freshId, keptWork, noteOpened } from "./storage.js";
 
-const freshId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const contentOf = (each) => ({
   files: each.files,
   main: each.main,
@@ -36,7 +35,7 @@ class Work extends EventTarget {
   open(content, { title, shown, isKept = true } = {}) {
     const kept = content.id
       ? content
-      : storage.allWork().kept.find((each) => isSame(each, content));
+      : keptWork.all().kept.find((each) => isSame(each, content));
     const wanted = shown ?? content.shown;
     this.#kept = kept ?? null;
     Object.assign(this, contentOf(content), {
@@ -46,7 +45,7 @@ class Work extends EventTarget {
     });
     this.revision += 1;
     if (isKept && !kept) this.#keep();
-    storage.noteOpened(kept || isKept ? this.id : `example:${content.shown}`);
+    noteOpened(kept || isKept ? this.id : `example:${content.shown}`);
     this.#announce("opened");
   }
 
@@ -79,8 +78,8 @@ class Work extends EventTarget {
   }
 
   #isOvertaken() {
-    const stored = storage.readWork(this.id);
-    return stored ? !(this.#kept && isSame(stored, this.#kept)) : storage.hasWork(this.id);
+    const stored = keptWork.read(this.id);
+    return stored ? !(this.#kept && isSame(stored, this.#kept)) : keptWork.has(this.id);
   }
 
   #keep(changed = Date.now()) {
@@ -92,10 +91,10 @@ class Work extends EventTarget {
       );
     }
     const entry = { ...this.content, title: this.title, shown: this.shown, changed };
-    const isWritten = storage.writeWork(this.id, entry);
+    const isWritten = keptWork.write(this.id, entry);
     if (isWritten) {
       this.#kept = entry;
-      storage.noteOpened(this.id);
+      noteOpened(this.id);
     } else if (!this.#isUnsafe) {
       this.#announce(
         "trouble",

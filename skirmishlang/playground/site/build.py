@@ -47,7 +47,7 @@ def _own_files() -> Files:
     sources = files("skirmishlang.playground").joinpath("page")
     shipped = {"examples": examples(), "limits": asdict(Limits())}
     return {
-        "index.html": _index(sources.joinpath("index.html").read_text(encoding="utf-8")).encode(),
+        "index.html": _index(_markup("index.html")).encode(),
         "python.zip": python_archive(),
         "page/shipped.js": f"export default {json.dumps(shipped)};\n".encode(),
         "page/base.css": files("skirmishlang.views").joinpath("page_parts/base.css").read_bytes(),
@@ -56,6 +56,12 @@ def _own_files() -> Files:
         for each in sources.iterdir()
         if each.name.endswith((".js", ".css", ".svg"))
     }
+
+
+def _markup(name: str) -> str:
+    """`{{ play.html }}` stands for that file."""
+    text = files("skirmishlang.playground").joinpath("page", name).read_text(encoding="utf-8")
+    return re.sub(r"\{\{ (\w+\.html) \}\}", lambda part: _markup(part[1]), text)
 
 
 def _index(template: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from skirmishlang.playground.worker.mistakes import as_shown
 from skirmishlang.playground.worker.work import Json, Work
 
 if TYPE_CHECKING:
-    from skirmishlang.playground.worker.match import Match
+    from skirmishlang.playground.worker.match import MatchTable
 
 # A module is imported when it is first needed, since a browser has to compile it first.
 _MODULE_OF = {
@@ -28,10 +29,6 @@ _MODULE_OF = {
     }.items()
     for request in requests.split()
 }
-_OF_A_MATCH = (
-    *("view", "spots", "odds", "preview", "hint", "log", "report"),
-    *("pick", "switch", "click", "back", "decline", "auto", "undo"),
-)
 
 
 class Desk:
@@ -40,7 +37,6 @@ class Desk:
     def __init__(self, tell: Callable[[str], object]) -> None:
         self._tell = tell
         self._slices: Iterator[Json] = iter(())
-        self._match: Match | None = None
 
     def answer(self, request: str, arguments: str) -> str:
         """An object with either `answer` or `mistakes`."""
@@ -61,7 +57,7 @@ class Desk:
         if "work" in arguments:
             arguments["work"] = Work.from_json(arguments["work"])
         if request.startswith("match."):
-            return self._of_the_match(request.removeprefix("match."), arguments)
+            return self._table.answer(request.removeprefix("match."), arguments)
         if request == "simulate_more":
             return next(self._slices)
         if request == "warm_up":
@@ -76,12 +72,8 @@ class Desk:
             return next(self._slices)
         return answer
 
-    def _of_the_match(self, request: str, arguments: Json) -> Any:
-        from skirmishlang.playground.worker.match import Match
+    @cached_property
+    def _table(self) -> MatchTable:
+        from skirmishlang.playground.worker.match import MatchTable
 
-        if request in ("begin", "resume"):
-            self._match = (Match.begun if request == "begin" else Match.resumed)(**arguments)
-            return self._match.view()
-        if self._match is None or request not in _OF_A_MATCH:
-            raise Refused("no game is under way", "start one, or go on with the last")
-        return getattr(self._match, request)(**arguments)
+        return MatchTable()

@@ -51,6 +51,25 @@ _NEAR_MISS = 1.5  # A click may miss a place to set down by this many inches.
 _LINES_KEPT = 300
 _SAVE = "the saved game"
 _NOTHING_ASKED = Menu(asks_for=EntryKind.ARGUMENT, subject=None, label="", entries=())
+_REQUESTS = (
+    *("view", "spots", "odds", "preview", "hint", "log", "report"),
+    *("pick", "switch", "click", "back", "decline", "auto", "undo"),
+)
+
+
+class MatchTable:
+    """Holds the game under way, and answers the page's `match.` requests."""
+
+    def __init__(self) -> None:
+        self._match: Match | None = None
+
+    def answer(self, request: str, arguments: Json) -> Any:
+        if request in ("begin", "resume"):
+            self._match = (Match.begun if request == "begin" else Match.resumed)(**arguments)
+            return self._match.view()
+        if self._match is None or request not in _REQUESTS:
+            raise Refused("no game is under way", "start one, or go on with the last")
+        return getattr(self._match, request)(**arguments)
 
 
 class Match:
