@@ -37,7 +37,7 @@ def catalogue() -> list[Listing]:
     for name, (path, lines) in files.items():
         header = next(each for each in lines if isinstance(each, written.Header))
         used = [n.key for each in lines if isinstance(each, written.Uses) for n in each.names]
-        summary = " ".join(each.text for each in ast.wording_of(lines))
+        summary = " ".join(each.text for each in written.introduction(lines))
         games = tuple(each for each in used if each in rulesets)
         listings.append(Listing(name, header.kind, header.title.text, summary, games, path))
     return listings

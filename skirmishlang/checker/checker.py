@@ -100,6 +100,8 @@ class Checker:
                 continue  # Every field lasts that long.
             elif entry := self.book.need(until, "phase", (Category.PHASE,)):
                 field.expires = self.routine(entry)
+        for file in (file for layer in self.book.layers for file in layer.files):
+            self.check_wording(written.book_prose(file.declarations))
         for die in self.book.changed_dice:
             assert isinstance(die.name, ast.Literal)
             faces = ast.ListOf(die.span, die.faces)

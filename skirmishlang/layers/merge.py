@@ -374,6 +374,8 @@ def _only_declares(
     | written.Credit
     | ast.Wording
     | written.Uses
+    | written.Chapter
+    | written.Example
     | written.Board
     | written.Scenery
     | written.EachSide

@@ -128,6 +128,8 @@ def _names(trial: Document, line: int, column: int, bare: bool) -> Iterable[Comp
     trail = trail_to(trial.mended.tree, line, column, trial.limits)
     if trail and isinstance(trail[-2], written.Uses):
         return _files(trial, trail[-2].kind)
+    if trail and isinstance(trail[-2], written.Example):
+        return _nearby(trial)
     checker = trial.checkable.game.checker
     trail = trail_to(trial.checkable.tree, line, column, trial.limits)
     return Suggester(checker, trail).names(bare) if checker and trail else ()
@@ -141,6 +143,10 @@ def _files(trial: Document, verb: str) -> Iterator[Completion]:
                 yield Completion(
                     each.name, each.name, "file", f"{kind}: {each.title}", each.summary
                 )
+    yield from _nearby(trial)
+
+
+def _nearby(trial: Document) -> Iterator[Completion]:
     for path in trial.surroundings.near(trial.name):
         yield Completion(path, f'"{path}"', "file")
 

@@ -206,7 +206,7 @@ def _in_scenario(parent: ast.Node, name: ast.Node) -> Wanted | None:
 def _made_up(parent: ast.Node, name: ast.Node) -> Wanted | None:
     if isinstance(parent, ast.Member | ast.Call):
         return None
-    labels = ("name", "variable", "each", "title", "text", "reason", "kind")
+    labels = ("name", "variable", "each", "title", "path", "text", "reason", "kind")
     is_new = any(name is getattr(parent, each, None) for each in labels)
     is_word = isinstance(parent, written.WordKind | written.Uses)
     return Wanted() if is_new or is_word else None

@@ -137,7 +137,7 @@ def _used_file(document: Document, checker: Checker, name: ast.Name) -> _Known |
         if is_shipped or own.casefold() == path.casefold():
             headers = [each.span for each in file.declarations if isinstance(each, written.Header)]
             place = headers[0] if headers else Span(file.source)
-            wording = filled_in(Reckoner(checker), ast.wording_of(file.declarations))
+            wording = filled_in(Reckoner(checker), written.introduction(file.declarations))
             return _Known(Explanation(name.text, "file", place.text, wording), (place,))
     return None
 

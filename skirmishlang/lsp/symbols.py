@@ -49,7 +49,7 @@ def _heading(line: ast.Node) -> Symbol:
     parts: Iterable[ast.Node] = getattr(inner, "groups", None) or getattr(inner, "body", ())
     children = _headings(e for e in parts if isinstance(e, (*_WITHIN, written.OrderGroup)))
     span = line.span
-    for label in ("subjects", "dotted", "actions", "title", "name"):
+    for label in ("subjects", "dotted", "actions", "title", "path", "name"):
         name = getattr(inner, label, None)
         if isinstance(name, tuple):  # Several names are listed as they are written.
             first, last = name[0].span, name[-1].span

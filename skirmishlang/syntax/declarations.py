@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from skirmishlang.syntax.ast import (
     Call,
     Dotted,
@@ -13,6 +15,7 @@ from skirmishlang.syntax.ast import (
     TypeName,
     Wording,
     node,
+    wording_of,
 )
 
 Body = tuple[Node, ...]
@@ -34,6 +37,20 @@ class Credit(Node):
 class Uses(Node):
     kind: str
     names: tuple[Name, ...]
+
+
+@node
+class Chapter(Node):
+    title: Name
+    body: Body
+
+
+@node
+class Example(Node):
+    """A scripted scenario that the rulebook prints. Play never reads it."""
+
+    path: Name
+    body: Body
 
 
 # Things with a name
@@ -444,6 +461,18 @@ class PhaseLuck(Node):
     luck: Luck
 
 
+def introduction(lines: Body) -> tuple[Name, ...]:
+    """A file's own wording, up to its first chapter."""
+    return wording_of(tuple(takewhile(lambda line: not isinstance(line, Chapter), lines)))
+
+
+def book_prose(lines: Body) -> tuple[Name, ...]:
+    """The wording of a file's chapters and examples."""
+    notes = (line.body for line in lines if isinstance(line, Chapter | Example))
+    later = wording_of(lines)[len(introduction(lines)) :]
+    return (*later, *(words for body in notes for words in wording_of(body)))
+
+
 Named = (
     Setting
     | Field
@@ -463,6 +492,8 @@ Declaration = (
     | Credit
     | Wording
     | Uses
+    | Chapter
+    | Example
     | Named
     | Amendment
     | Removal

@@ -19,7 +19,7 @@ from skirmishlang.syntax.parser import parse
 
 _NOT_RULES = (
     *(written.Header, written.Credit, written.Uses, written.Board, written.Side),
-    *(written.Orders, written.Expect, ast.Wording),
+    *(written.Orders, written.Expect, ast.Wording, written.Chapter, written.Example),
 )
 
 
@@ -93,6 +93,7 @@ class Restaging:
     def _opened(self, source: Source, folder: str) -> _Text:
         """With each `uses` leading to where that file will be. `folder` is the way there."""
         text = _Text(source, self._limits)
+        text.drop(text.all_of(written.Example))  # A log does not hold their files.
         for name in (name for line in text.all_of(written.Uses) for name in line.names):
             is_path = name.text.lower().endswith(SUFFIX)
             try:
@@ -124,7 +125,7 @@ class Restaging:
 
     def _inlined(self, source: Source) -> _Text:
         text = self._opened(source, self._folder)
-        text.drop(text.all_of(written.Credit, ast.Wording))
+        text.drop(text.all_of(written.Credit, ast.Wording, written.Chapter))
         text.drop(each for each in text.all_of(written.Uses) if each.kind == "amends")
         for header in text.all_of(written.Header):
             text.swap(header.span, f"# The house rules {header.title.span.text}")

@@ -111,7 +111,8 @@ class Reference:
     def _changes_the_rules(self, layer: Layer) -> bool:
         staging = (written.Header, written.Credit, written.Uses, ast.Wording, written.Board)
         playing = (written.Side, written.Orders, written.Expect, written.Tactics, written.Lasts)
-        return not all(isinstance(each, staging + playing) for each in layer.declarations)
+        book = (written.Chapter, written.Example)
+        return not all(isinstance(each, staging + playing + book) for each in layer.declarations)
 
     def _is_reordered(self, name: str) -> bool:
         lines = orders_of_play(self.survey.book, name)
@@ -234,7 +235,7 @@ def source_of(survey: Survey, layer: Layer) -> Imprint:
         settings = (each for each in lines if isinstance(each, written.Assignment))
         words = (f"{heading(it.dotted.span.text)}: {it.value.span.text}." for it in settings)
         return Imprint("Set for this game", clipped(" ".join(words), 300), [], [])
-    summary = survey.worded(ast.wording_of(lines))
+    summary = survey.worded(written.introduction(lines))
     return Imprint(
         clipped(layer.title, 200), summary, credits, removed, layer.kind == "house rules"
     )
