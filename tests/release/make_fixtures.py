@@ -75,7 +75,8 @@ SEED, SHORT = "--seed 3", "--max-turns 5"
 
 _KEEP_IN_THE_BROWSER = """async ([code, entry, log]) => {
     const storage = await import("data:text/javascript," + encodeURIComponent(code));
-    storage.writeWork("kept", entry);
+    if (storage.keptWork) storage.keptWork.write("kept", entry);
+    else storage.writeWork("kept", entry);
     storage.noteOpened("kept");
     storage.writeGame(entry.title, log);
     return { ...localStorage };

@@ -14,7 +14,7 @@ STORAGE = Path(skirmishlang.__file__).parent / "playground" / "page" / "storage.
 _READ_IN_THE_BROWSER = """async ([code, stored]) => {
     Object.assign(localStorage, stored);
     const storage = await import("data:text/javascript," + encodeURIComponent(code));
-    return [storage.allWork(), storage.lastOpened(), storage.readGame()];
+    return [storage.keptWork.all(), storage.lastOpened(), storage.readGame()];
 }"""
 # The kept files that a deliberate correction plays differently, each with the first line that
 # differs, as in {"0.1.0/logs/nested_dice.log": 8}. A bundle has no such line, so give it None.
