@@ -12,6 +12,7 @@ from skirmishlang.battle.battle import MAX_TURNS, Battle
 from skirmishlang.board.pieces import Side
 from skirmishlang.diagnostics import Diagnostic, SkirmishError, Span
 from skirmishlang.engine.events import Acted, Chose, Event, Happening
+from skirmishlang.formats.interventions import Intervention, interventions_in
 from skirmishlang.formats.recording import Recording, Terms
 from skirmishlang.formats.stored_state import state_hash
 from skirmishlang.loading import Game
@@ -32,6 +33,7 @@ class Result:
     state_hash: str
     diagnostics: tuple[Diagnostic, ...]
     unused: tuple[Unused, ...] = field(default=(), eq=False)  # A replay, which is equal, has none.
+    interventions: tuple[Intervention, ...] = ()  # typed dice, corrections and undos
 
     @staticmethod
     def of(recording: Recording, unused: tuple[Unused, ...] = ()) -> Result:
@@ -45,9 +47,11 @@ class Result:
             state_hash(state),
             tuple(recording.diagnostics),
             unused,
+            tuple(interventions_in(recording)),
         )
 
     def as_json(self) -> dict[str, object]:
+        found = [each.as_json() for each in self.interventions]
         return {
             "seed": self.seed,
             "turns": self.turns,
@@ -55,6 +59,7 @@ class Result:
             "winner": self.winner,
             "sides": {name: {"models": count} for name, count in self.sides.items()},
             "state_hash": self.state_hash,
+            **({"interventions": found} if found else {}),
         }
 
 

@@ -13,12 +13,11 @@ from skirmishlang.cli.output import Reply, replying
 from skirmishlang.cli.seating import let_bots_practise
 from skirmishlang.diagnostics import SkirmishError, error, whole_file
 from skirmishlang.formats.log import read_log
-from skirmishlang.formats.recording import Recording
 from skirmishlang.live.session.saved_game import SavedGame, free_name
 from skirmishlang.live.session.session import Session
 from skirmishlang.live.terminal.keyboard import open_keyboard
 from skirmishlang.live.terminal.prompt import Prompt
-from skirmishlang.recorder import Result, terms_of
+from skirmishlang.recorder import terms_of
 
 _KEPT_IN_THE_SAVE = {
     "scenario": "a scenario",
@@ -76,8 +75,7 @@ def command(
         raise click.UsageError("Name a scenario, or a saved game with --resume.")
     console = reply.aside if reply.as_json else reply.console
     Prompt(session, console, open_keyboard(console), saved).play(is_resumed=bool(resume))
-    result = Result.of(Recording(session.terms, session.state, session.opening))
-    reply.keys |= result.as_json() | {"saved": str(saved.path)}
+    reply.keys |= session.result().as_json() | {"saved": str(saved.path)}
     reply.keys["bots"] = {side: seat.bot for side, seat in session.seats.items()}
     reply.report([*session.battle.remarks, *session.fault])
     if session.state.outcome:

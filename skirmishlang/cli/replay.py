@@ -22,9 +22,8 @@ def command(reply: Reply, log: Path, verifies: bool, telling: Telling) -> None:
     """Rebuild a battle from its log."""
     recording = read_log(log, reply.limits)
     telling.check([log])
-    if verifies:
-        verify(recording, str(log), reply.limits)
+    verdict = verify(recording, str(log), reply.limits) if verifies else []
     telling.tell(recording, reply)
     tell_of_bots(reply, bots_in(recording.happenings))
-    if verifies and not reply.failed:
-        reply.say("Verified: under its rules, the battle goes just as the log says.")
+    for line in () if reply.failed else verdict:
+        reply.say(line)

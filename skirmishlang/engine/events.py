@@ -13,6 +13,8 @@ from skirmishlang.values import Number
 
 OUTCOMES: Final = ("victory", "draw", "unfinished")
 WORDED: Final = ("change", "lifting", "value")
+# The `by` of an order that gave its own dice or cards. None within its action is the seed's.
+BY_PERSON_ROLLING: Final = "person, with dice"
 
 
 @dataclass(eq=False, repr=False)
@@ -92,6 +94,15 @@ class Corrected(Event):
     changes: int
 
 
+@dataclass(eq=False, repr=False)
+class Undone(Event):
+    """An answer was taken back after it had shown a roll or a secret. Its events are gone."""
+
+    side: Side | None  # Dice that people throw are anyone's.
+    answer: str
+    seen: str
+
+
 # Chance
 
 
@@ -128,6 +139,13 @@ class Drew(Event):
         cards = (self.owner or state).fields[self.slot]
         left = cards[: self.position] + cards[self.position + 1 :]
         Changed(self.owner, self.slot, left).apply(state)
+
+
+def faces_of(event: Event) -> tuple[Number, ...]:
+    """The dice that were thrown for it, if any."""
+    if isinstance(event, Rolled | RolledOff):
+        return event.faces
+    return (event.number,) if isinstance(event, Picked) else ()
 
 
 # Telling

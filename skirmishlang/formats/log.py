@@ -56,6 +56,10 @@ def header_line(terms: Terms, opening: State) -> str:
     )
 
 
+def header_with(header: str, **keys: Any) -> str:
+    return _line(json.loads(header) | keys)
+
+
 def event_line(happening: Happening) -> str:
     cause = happening.cause
     return _line(store_event(happening.event) | {"cause": [cause.source.name, cause.line]})

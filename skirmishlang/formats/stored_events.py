@@ -78,6 +78,7 @@ STORED: dict[type[events.Event], tuple[str, dict[str, _Form]]] = {
     events.Passed: ("passed", {"side": _SIDE, "by": _TEXT}),
     events.Chose: ("chose", {"side": _SIDE, "choice": _TEXT, "answer": _VALUE, "by": _TEXT}),
     events.Corrected: ("corrected", {"text": _TEXT, "changes": _WHOLE}),
+    events.Undone: ("undone", {"side": _optional(_SIDE), "answer": _TEXT, "seen": _TEXT}),
     events.Rolled: (
         "rolled",
         {"die": _TEXT, "faces": _NUMBERS, "results": _VALUES, "needs": _optional(_NUMBER)},

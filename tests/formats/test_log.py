@@ -134,12 +134,12 @@ def test_a_log_of_every_version_still_opens(skirmish, version):
     assert "out/every_event.skirm" in skirmish("unpack", kept, "out").output.replace("\\", "/")
 
 
-def test_the_newest_kept_log_has_every_event_and_is_written_byte_for_byte():
-    recording = read_log(KEPT, Limits())
+def test_the_newest_kept_logs_have_every_event_and_are_written_byte_for_byte():
+    kept = {path: read_log(path, Limits()) for path in (KEPT, KEPT.with_name("undone.log"))}
     kinds = {each for each in vars(events).values() if isinstance(each, type)}
     kinds = {each for each in kinds if issubclass(each, events.Event)} - {events.Event}
-    assert {type(each.event) for each in recording.happenings} == kinds
-    assert log_text(recording).encode() == KEPT.read_bytes()
+    assert {type(each.event) for log in kept.values() for each in log.happenings} == kinds
+    assert all(log_text(log).encode() == path.read_bytes() for path, log in kept.items())
 
 
 def test_the_manual_names_every_key_of_the_log():

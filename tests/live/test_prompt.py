@@ -171,7 +171,8 @@ def test_a_roll_off_leaves_the_battles_dice_alone():
 def test_undo_goes_back_through_every_answer():
     lines = ["1 10 9", "correct Grim.wounds = 1", "0", "Hawk: shoot Grim", "auto", "auto", "auto"]
     sitting = typed(*lines, *["undo"] * len(lines))
-    assert sitting.saves == sitting.saves[::-1] and len(set(sitting.saves)) == len(lines) + 1
+    saves = [re.sub(r'{"event":"undone".*\n', "", each) for each in sitting.saves]
+    assert saves == saves[::-1] and len(set(saves)) == len(lines) + 1
     assert "Taken back: the order to Hawk." in sitting.last
 
 

@@ -56,8 +56,10 @@ def test_it_resumes_just_where_it_stopped_and_plays_to_the_end(skirmish, later_r
     assert (resumed.json["state_hash"], SAVE.read_text("utf-8")) == (stood, before)
     for lines in ("auto\n", "auto phase\n", "auto\nundo\nauto phase\n", "auto phase\n" * 99):
         played = skirmish("play", "--resume", SAVE, "--json", input=lines).json
-        assert played["saved"] == str(SAVE) and SAVE.read_text("utf-8").startswith(before)
-        before = SAVE.read_text("utf-8")
+        # The record of an undo raises the log's version.
+        now = SAVE.read_text("utf-8").replace('"version":2', '"version":1', 1)
+        assert played["saved"] == str(SAVE) and now.startswith(before)
+        before = now
     replayed = skirmish("replay", SAVE, "--json").json
     assert (replayed["state_hash"], replayed["diagnostics"]) == (played["state_hash"], [])
 

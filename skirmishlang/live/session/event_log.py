@@ -23,9 +23,11 @@ from skirmishlang.values import Number
 UMPIRE = Span(Source("(umpire)", ""))
 # How a decision of a side that people play was made.
 BY_PERSON = "person"
-BY_PERSON_ROLLING = "person, with dice"  # the order gave its own dice or cards
+BY_PERSON_ROLLING = events.BY_PERSON_ROLLING
 BY_AUTO = "auto"
 BY_DEFAULT = "no choice"
+BY_STANDING = "standing orders"  # in a game by post, while another player had the game
+BY_PEOPLE = (BY_PERSON, BY_PERSON_ROLLING, BY_AUTO, BY_DEFAULT, BY_STANDING)
 _LONGEST_QUOTE = 60
 
 
@@ -119,10 +121,7 @@ class EventLog:
 
     def take_faces(self, faces: Faces, count: int, at: Span) -> list[Number]:
         """The next few dice of the roll that is ahead."""
-        event = self.logged[self.count].event
-        thrown = (
-            (event.number,) if isinstance(event, events.Picked) else getattr(event, "faces", ())
-        )
+        thrown = events.faces_of(self.logged[self.count].event)
         shown = list(thrown[self.faces_taken :][:count])
         if len(shown) < count or not all(face in faces for face in shown):
             raise self.mismatch(f"the log does not have the dice that are rolled at {at}")
@@ -187,7 +186,7 @@ def _quoted(data: Any) -> str:
 
 def bots_in(happenings: Iterable[events.Happening]) -> dict[str, Seat]:
     """The bots that gave answers, by the names of their sides. A log has only their names."""
-    others = BY_PERSON, BY_PERSON_ROLLING, BY_AUTO, BY_DEFAULT, BY_ORDERS, BY_RULES
+    others = *BY_PEOPLE, BY_ORDERS, BY_RULES
     kinds = events.Acted, events.Chose, events.Passed
     answers = (event for event, _ in happenings if isinstance(event, kinds))
     return {it.side.name: Seat(it.by, "") for it in answers if it.side and it.by not in others}

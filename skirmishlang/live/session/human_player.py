@@ -18,8 +18,8 @@ from skirmishlang.live.legal import openings, some_places
 from skirmishlang.live.session.event_log import (
     BY_AUTO,
     BY_DEFAULT,
+    BY_PEOPLE,
     BY_PERSON,
-    BY_PERSON_ROLLING,
     EventLog,
 )
 from skirmishlang.live.session.logged_answers import logged_act, logged_choice
@@ -71,9 +71,9 @@ class Person(Bot):
         if self._events.ahead is None:
             return False
         by = getattr(self._events.ahead.event, "by", None)
-        if by not in (BY_PERSON, BY_PERSON_ROLLING, BY_AUTO, BY_DEFAULT):
+        if by not in BY_PEOPLE:
             raise self._events.mismatch(f"the log has no person's answer to {question.span}")
-        self.name = by
+        self.name = str(by)
         return True
 
 

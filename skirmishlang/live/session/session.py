@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skirmishlang.battle.orders.dice import no_such_card, no_such_face
+from skirmishlang.battle.orders.dice import ScriptedChance, no_such_card, no_such_face
 from skirmishlang.battle.questions import Act, Answer, Choice, Offer, Player
-from skirmishlang.battle.replay import Cue, Moment, Rehearsal, Ruling
+from skirmishlang.battle.replay import Cue, Moment, Rehearsal, Ruling, own_event
 from skirmishlang.battle.tactics.tactician import STANDARD
 from skirmishlang.board.pieces import Side
 from skirmishlang.bots.seats import SEARCH, bot_named, seats_of, side_named, thinker
@@ -22,17 +22,26 @@ from skirmishlang.engine import events
 from skirmishlang.engine.chance import SeededChance
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import State, plain
-from skirmishlang.formats.log import end_line, event_line, header_line, log_line
+from skirmishlang.formats.log import (
+    VERSION,
+    end_line,
+    event_line,
+    header_line,
+    header_with,
+    log_line,
+)
 from skirmishlang.formats.recording import Recording, Terms
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.limits import Limits, deep_stack
 from skirmishlang.live.legal import OrderDraft
-from skirmishlang.live.session import umpire
+from skirmishlang.live.session import umpire, undoing
 from skirmishlang.live.session.event_log import (
     BY_AUTO,
     BY_DEFAULT,
     BY_PERSON,
     BY_PERSON_ROLLING,
+    BY_STANDING,
+    UMPIRE,
     EventLog,
     Mismatch,
     is_umpires,
@@ -45,6 +54,7 @@ from skirmishlang.live.session.recovery import Recovery
 from skirmishlang.live.session.secrets import Veil
 from skirmishlang.loading import Game, load_sources
 from skirmishlang.names import counted
+from skirmishlang.recorder import Result
 from skirmishlang.values import Number
 
 if TYPE_CHECKING:
@@ -60,6 +70,7 @@ class _Mark(NamedTuple):
     phase_start: int  # how many events came before its phase
     events: int
     faces: tuple[Number, ...]  # of a roll that had been given in part
+    side: Side | None
 
 
 class Session:
@@ -88,6 +99,7 @@ class Session:
         self.notices: list[str] = []  # of what could not be used, such as part of an order
         if self.people and battle.scenario.has_orders:  # They fit only the battle that they script.
             self.notices.append("the scenario's own orders are left out of a live game")
+        self.has_scripted_luck = False  # whether a scenario's orders have given a die or a card
         self.seats = {s: b for s, b in seats_of([battle]).items() if s not in terms.people}
         self._events = EventLog(self.state, logged.happenings if logged else ())
         self._person = Person(self._events, self._before_logged, self.notices.append)
@@ -204,6 +216,9 @@ class Session:
 
     def veil(self, side: Side | None) -> Veil:
         return Veil(self.state, side, self.terms.seed)
+
+    def result(self) -> Result:
+        return Result.of(Recording(self.terms, self.state, self.opening, [*self.happenings]))
 
     def log(self) -> str:
         """The saved game."""
@@ -326,19 +341,25 @@ class Session:
         return winner
 
     def undo(self) -> Sequence[events.Happening]:
-        """Go back to the last question that a person answered. Gives all that is taken back."""
+        """Go back to the last question that a person answered. Gives all that is taken back.
+
+        If that showed a roll or a secret, the log keeps a record of the undo.
+        """
         if not self.can_undo:
             raise Refused("there is nothing to undo")
         since = self.happenings[self._marks[-1].events :]
         if self.keeps_people_apart and any(self._gives_away(event) for event, _ in since):
             raise Refused("that cannot be taken back, since it showed something hidden")
-        self._return_to(self._marks.pop())
+        mark = self._marks.pop()
+        records = undoing.records_of(since, self.battle, mark.side)
+        if records and self.terms.log_version:  # Version 1 has no such event.
+            self._header = header_with(self._header, version=VERSION)
+        self._return_to(mark, *(Ruling((each,)) for each in records))
         return since
 
     def _gives_away(self, event: events.Event) -> bool:
-        if isinstance(event, events.Changed) and event.owner in self.battle.board.models:
-            return event.slot == self.battle.hidden_slot and not event.value
-        return isinstance(event, events.Drew) and not self.terms.own_dice
+        is_a_draw = isinstance(event, events.Drew) and not self.terms.own_dice
+        return is_a_draw or bool(undoing.unhides(event, self.battle))
 
     def _asked(self, kind: Any) -> Any:
         if self.question is None:
@@ -381,10 +402,10 @@ class Session:
         if can_undo:
             self._marks.append(mark)
 
-    def _return_to(self, mark: _Mark) -> None:
+    def _return_to(self, mark: _Mark, *cues: Cue) -> None:
         self._person.choices, self._dice.cards, self._order_depth = [], [], None
         self._dice.faces = list(mark.faces)
-        self._go_to(mark)
+        self._go_to(mark, *cues)
         self._run()
 
     def _go_to(self, mark: _Mark, *cues: Cue) -> None:
@@ -401,7 +422,7 @@ class Session:
                     self._phase_start = self._events.count
                     self._rehearsal.play_phase()
         except Waiting as waiting:
-            self.question, self._now = waiting.question, self._mark()
+            self.question, self._now = waiting.question, self._mark(waiting.question)
         except SkirmishError as failure:
             self.fault = failure.diagnostics
         finally:
@@ -409,21 +430,24 @@ class Session:
         if not isinstance(self.question, CardWanted | DiceWanted) and self._order_depth is None:
             self._drop_the_rest()
 
-    def _mark(self) -> _Mark:
+    def _mark(self, question: Question | None) -> _Mark:
         moment, faces = self._rehearsal.moment(), tuple(self._dice.faces)
-        return _Mark(moment, self._phase_start, self._events.count, faces)
+        side = question.side if isinstance(question, Offer | Choice) else None
+        return _Mark(moment, self._phase_start, self._events.count, faces, side)
 
     def _before_logged(self, question: Offer | Choice | None = None) -> None:
         """Do again what the umpire did here, and note the places to which `undo` can come back."""
         while (ahead := self._events.ahead) and is_umpires(ahead):
             self._rehearsal.step_in(self._ruling_again(ahead.event, question), question)
-        if ahead and getattr(ahead.event, "by", "") != BY_DEFAULT:
-            self._marks.append(self._mark())
+        if ahead and getattr(ahead.event, "by", "") not in (BY_DEFAULT, BY_STANDING):
+            self._marks.append(self._mark(question))
 
     def _ruling_again(self, event: events.Event, question: Offer | Choice | None) -> Ruling:
+        if isinstance(event, events.Undone):
+            return Ruling((events.Happening(own_event(self.state, event), UMPIRE),))
         if not (isinstance(event, events.Corrected) and question):
             return umpire.roll_off(self.battle, self._events.count)[0]
-        self._marks.append(self._mark())
+        self._marks.append(self._mark(question))
         try:
             return umpire.correction(self.game, question, event.text)
         except (Refused, SkirmishError):
@@ -432,6 +456,8 @@ class Session:
     def _hear(self, event: events.Event, cause: Span) -> None:
         is_new = self._events.count == len(self.happenings)
         self._events.hear(event, cause)
+        if isinstance(chance := self.battle.chance, ScriptedChance):
+            self.has_scripted_luck |= any(each.used for each in chance.supplies)
         ends = isinstance(event, events.Finished | events.Ended)
         is_done = len(self._events.open_actions) == self._order_depth or self.state.outcome
         if is_new and ends and is_done:

@@ -149,7 +149,7 @@ class Viewpoint:
 
     def _finished(self, line: StoryLine) -> StoryLine:
         line.only_moves &= not line.has_a_move  # beside a real table each is something to do
-        if line.cause == UMPIRE:
+        if line.cause == UMPIRE and line.clauses:
             line.lead = ""  # it is no part of the phase
             line.finished()
         if not (self.session.battle.hides and (veil := self._veil()).aliases):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rich.console import Console
@@ -10,7 +10,6 @@ from rich.console import Console
 from skirmishlang.board.pieces import Model, Side
 from skirmishlang.bots.seats import played_by
 from skirmishlang.diagnostics import SkirmishError
-from skirmishlang.engine import events
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.live import luck
 from skirmishlang.live.builder import builder_for
@@ -20,6 +19,7 @@ from skirmishlang.live.menu import Menu, intent_of
 from skirmishlang.live.session.questions import CardWanted, DiceWanted, Refused, sentence
 from skirmishlang.live.session.saved_game import SavedGame
 from skirmishlang.live.session.session import Session
+from skirmishlang.live.session.undoing import answer_in
 from skirmishlang.live.session.viewpoint import Viewpoint
 from skirmishlang.live.terminal import queries, screen
 from skirmishlang.live.terminal.answers import AnswerReader
@@ -303,7 +303,7 @@ class Prompt:
 
     def _do_undo(self, rest: str) -> None:
         if self._answers.step is None:
-            self._say(f"Taken back: {_decision(self.session.undo())}.")
+            self._say(f"Taken back: {answer_in(self.session.undo())}.")
         self._answers.step = self._shown = None
 
     def _do_auto(self, rest: str) -> None:
@@ -324,16 +324,3 @@ class Prompt:
     def _do_correct(self, rest: str) -> None:
         self.session.correct(rest)
         self._answers.step = self._occasion = None
-
-
-def _decision(undone: Sequence[events.Happening]) -> str:
-    match undone[0].event if undone else None:
-        case events.Acted(arguments=[actor, *_]):
-            return f"the order to {actor.name}"  # Which order it was may be a secret.
-        case events.Passed(side=side):
-            return f"the pass by {side.name}"
-        case events.Chose(choice=choice):
-            return f"the {spaced(choice)}"
-        case events.Corrected():
-            return "the correction"
-    return "the last roll or draw"

@@ -73,7 +73,7 @@ def look(viewpoint: Viewpoint, text: str) -> Iterator[str]:
         raise Refused("look at one thing at a time")
     wanted = view.own(named[0]) if named else None
     models = [m for m in view.board.models if wanted is None or wanted in (m, m.unit, m.side)]
-    if isinstance(wanted, Unit):
+    if isinstance(wanted, Unit) and wanted.roster[1:]:  # A lone model's number names its unit.
         models = [each for each in models if each.profile is not UNKNOWN]
     if not models:
         raise Refused(f"{text} is not a model, a unit or a side", f"try `rules {text}`")
@@ -134,10 +134,11 @@ def odds_of(viewpoint: Viewpoint, intent: Intent) -> OrderOdds:
         models = named.models if isinstance(named, Unit) else (named,)
         if any(isinstance(each, Model) and veil.conceals(each) for each in models):
             raise Refused("the odds against something hidden cannot be known")
+    asides = events.Said, events.RolledOff, events.Undone
     since = [
         each.event
         for each in session.this_phase
-        if not (is_umpires(each) and isinstance(each.event, events.Said | events.RolledOff))
+        if not (is_umpires(each) and isinstance(each.event, asides))
     ]
     with session.looking():
         return order_odds(session.battle, session.moment.snapshot, since, act, intent.choices)

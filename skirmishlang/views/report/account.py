@@ -12,6 +12,7 @@ from attrs import frozen
 from skirmishlang.board.pieces import Model, Side, Status, Unit
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import State
+from skirmishlang.formats.interventions import Intervention, in_short, interventions_in
 from skirmishlang.formats.recording import Recording
 from skirmishlang.names import clipped, counted, listed, spaced
 from skirmishlang.views.pages import printable
@@ -48,6 +49,7 @@ class Account:
     remarks: str
     tallies: list[SideLosses]
     seed: int
+    interventions: list[Intervention]
     hottest_turn: int  # This turn is the one most worth a picture.
 
 
@@ -79,9 +81,8 @@ def account_of(recording: Recording, scenes: Sequence[Scene], tokens: Tokens) ->
     title, verdict = clipped(state.title, 200), clipped(clauses.verdict(state), 200)
     opening = _opening(state, tallies)
     remarks = " ".join(filter(None, (*_scores(recording), _honours(losses))))
-    return Account(
-        title, opening, moments, verdict, remarks, tallies, recording.terms.seed, hottest
-    )
+    seed, interventions = recording.terms.seed, interventions_in(recording)
+    return Account(title, opening, moments, verdict, remarks, tallies, seed, interventions, hottest)
 
 
 _Told = tuple[int, Scene, Deed]
@@ -231,6 +232,9 @@ def as_markdown(account: Account) -> str:
         f"| {_inert(name_of(it.side))} | {it.fielded} | {it.lost} | {it.left} |"
         for it in account.tallies
     ]
+    if account.interventions:
+        lines += ["", f"*This game had {in_short(account.interventions)}.*", ""]
+        lines += [f"- {_inert(each.text)}" for each in account.interventions]
     lines += ["", f"Fought with skirmishlang, seed {account.seed}."]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
 

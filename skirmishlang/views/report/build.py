@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from skirmishlang.engine import events
+from skirmishlang.formats.interventions import in_short
 from skirmishlang.formats.recording import Recording
 from skirmishlang.geometry.shapes import box_round
 from skirmishlang.views.pages import page, printable
@@ -51,6 +52,7 @@ def report_html(recording: Recording) -> str:
         loose_markers=[unit for unit in state.board.units if unit.side is None],
         film=_film(scenes) | {"markdown": as_markdown(account), "title": printable(account.title)},
         turn_name=turn_name,
+        in_short=in_short,
         side_chip=tokens.side_chip,
         chip=chip,
     )

@@ -98,6 +98,7 @@ class StoryLine:
     reasons: list[str] = field(factory=list)  # These are a bot's own, for what it decided.
     only_moves: bool = True
     has_a_move: bool = False
+    is_an_intervention: bool = False  # It tells of typed dice, a correction or an undo.
     resumed: bool = False  # the rest of an action that was interrupted
     text: str = ""  # `Hawk shoots at Mob: 7", in cover: needs 5+, rolls 6. Mob falls`
 

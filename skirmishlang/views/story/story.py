@@ -13,6 +13,7 @@ from skirmishlang.diagnostics import Span
 from skirmishlang.engine import events
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import Owner, State, owner_word
+from skirmishlang.formats.interventions import has_typed_dice, undoing
 from skirmishlang.formats.recording import Recording
 from skirmishlang.geometry.shapes import Point, length
 from skirmishlang.names import spaced
@@ -104,8 +105,17 @@ class Narrator:
                 self._open[-1].lead_lists_more = not event.told and len(event.arguments) > 1 + bool(
                     place
                 )
+                if has_typed_dice(event):
+                    line.is_an_intervention, line.only_moves = True, False
+                    _add(self._open[-1], Clause("note", "[dice typed in]"))
                 self._credit(self._open[-1])
                 return done
+            case events.Undone():
+                line = StoryLine(
+                    "deed", undoing(event), cause, depth=min(len(self._open), _DEEPEST)
+                )
+                line.is_an_intervention, line.text = True, line.lead
+                return [*self.flush(), line]
             case events.Finished():
                 done = self._put_into_words(action_is_over=True)
                 del self._open[-1:]
@@ -184,6 +194,7 @@ class Narrator:
                 self._last_change = self._changed(draft, event, cause)
                 return self._last_change
             case events.Corrected():
+                draft.line.is_an_intervention = True
                 return Clause("result", f"The umpire corrects: {event.text}")
             case events.Placed():
                 return self._placed(draft, event)

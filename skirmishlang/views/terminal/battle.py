@@ -17,8 +17,9 @@ from skirmishlang.views.terminal.console import plain, safe, side_style
 
 
 def tell_battle(console: Console, recording: Recording, detail: Detail) -> None:
-    state = recording.state
-    console.print(plain(state.title, "bold").append(f"  (seed {recording.terms.seed})", "dim"))
+    state, terms = recording.state, recording.terms
+    dice = "dice typed in from a real table" if terms.own_dice else f"seed {terms.seed}"
+    console.print(plain(state.title, "bold").append(f"  ({dice})", "dim"))
     held: list[StoryLine] = []
     for line in story_of(recording, full=detail == "full"):
         if line.kind in ("deed", "phase"):
@@ -53,6 +54,8 @@ def _print_turn(console: Console, lines: list[StoryLine], detail: Detail) -> Non
         lost = [model.name for line in lines for model in line.fallen]
         losses = f"lost {listed(lost)}" if lost else "no losses"
         print_hanging(console, plain(lines[0].lead, "bold").append(f": {safe(losses)}"), 0)
+    if detail == "short":
+        print_lines(console, (line for line in lines if line.is_an_intervention))
 
 
 def print_lines(console: Console, lines: Iterable[StoryLine], full: bool = False) -> None:
