@@ -9,9 +9,11 @@ from attrs import define, evolve, field
 
 from skirmishlang.advice import Facility, advise
 from skirmishlang.battle.battle import MAX_TURNS, Battle
+from skirmishlang.battle.extra_models import fit_resized_units
 from skirmishlang.bots.seats import players_for
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
+from skirmishlang.checker.scenario import resized_units
 from skirmishlang.diagnostics import (
     Diagnostic,
     Fault,
@@ -184,7 +186,11 @@ def _checked(
                 checker = Checker(merge(stack.layers, report), limits)
                 program = checker.check()
                 if program.core_routines:
+                    if not report.failed:
+                        fit_resized_units(program, limits, resized_units(checker))
                     _try_out(program, limits, report)
+        except SkirmishError as failure:
+            report.extend(failure.diagnostics)
         except RecursionError:
             fault = limits.exceeded("nesting", "too much here is built on something else")
             report.extend(fault.at(Span(main)).diagnostics)

@@ -8,6 +8,13 @@ from skirmishlang.board.pieces import Kind
 from skirmishlang.categories import Category
 from skirmishlang.checker.orders import check_expectation, check_orders
 from skirmishlang.checker.templates import Values, field_values
+from skirmishlang.layers.own_fields import (
+    new_size,
+    plain_count,
+    rank_and_file,
+    resized,
+    with_values_set,
+)
 from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
 from skirmishlang.layers.stack import Layer
 from skirmishlang.names import counted
@@ -30,14 +37,24 @@ def number_pieces(checker: Checker) -> None:
             checker.piece_numbers[entry] = number
             line = entry.versions[0]
             if isinstance(line, written.Force):
-                counts = [_plain_count(squad) for squad in line.squads]
+                counts = [plain_count(squad) for squad in _squads(checker, entry, line)]
                 if None not in counts:
                     checker.listed_sizes[number] = sum(count or 0 for count in counts)
 
 
-def _plain_count(squad: written.Squad) -> int | None:
-    count = 1 if squad.count is None else getattr(squad.count, "value", None)
-    return count if isinstance(count, int) else None
+def _squads(checker: Checker, entry: Entry, line: written.Force) -> list[written.Squad]:
+    squads, size = _with_gear_rejoined(checker, line.squads), new_size(entry)
+    return resized(squads, size, checker.report) if size else squads
+
+
+def resized_units(checker: Checker) -> dict[int, int]:
+    """For each unit whose size was `set`, how many models follow the part that grew or shrank."""
+    tails = {}
+    for number, entry in enumerate(checker.book.pieces(Category.UNIT)):
+        if isinstance(line := entry.versions[0], written.Force) and new_size(entry):
+            squads = _with_gear_rejoined(checker, line.squads)
+            tails[number] = sum(plain_count(it) or 0 for it in squads[rank_and_file(squads) + 1 :])
+    return tails
 
 
 def check_scenario(checker: Checker, layer: Layer) -> whole.Scenario:
@@ -61,26 +78,26 @@ def check_pieces(checker: Checker, scenario: whole.Scenario) -> bool:
         side = entry.versions[0]
         assert isinstance(side, written.Side)
         side_of |= dict.fromkeys(side.body, number)
-        scenario.armies.append(_army(checker, side))
+        scenario.armies.append(_army(checker, side, with_values_set(entry, side.body)))
     for entry in checker.book.pieces(Category.UNIT):
         force = entry.versions[0]
         assert isinstance(force, written.Force)
         owner = checker.piece_numbers[entry.side] if entry.side else side_of.get(force)
         if _is_a_field(checker, force):
             return False
-        scenario.forces.append(_force(checker, entry.name.text, force, owner))
+        scenario.forces.append(_force(checker, entry, force, owner))
     for entry in checker.book.pieces(Category.FEATURE):
         feature = entry.versions[0]
         assert isinstance(feature, written.Feature)
         kind = _kind(checker, feature.kind, "terrain", (Category.TERRAIN,))
         shape = checker.formula(feature.shape, t.SHAPE)
-        values = field_values(checker, feature.overrides, ("terrain",))
+        values = field_values(checker, with_values_set(entry, feature.overrides), ("terrain",))
         scenario.features.append(
             whole.Feature(feature.name.text, feature.span, kind, shape, values)
         )
     for entry in checker.book.entries if not scenario.armies else ():
         if isinstance(force := entry.versions[0], written.Force) and entry.owner:
-            _force(checker, entry.name.text, force, 0)
+            _force(checker, entry, force, 0)
     return True
 
 
@@ -158,10 +175,10 @@ def _board(checker: Checker, scenario: whole.Scenario, line: written.Board) -> N
         scenario.grid = line.grid.kind, line.grid.cell and checker.formula(line.grid.cell, t.LENGTH)
 
 
-def _army(checker: Checker, side: written.Side) -> whole.Army:
+def _army(checker: Checker, side: written.Side, body: written.Body) -> whole.Army:
     tactics = None
     fields = []
-    for line in side.body:
+    for line in body:
         if not isinstance(line, written.FieldValue) or line.name.key != "tactics":
             fields.append(line)
         elif not isinstance(line.value, ast.Name):
@@ -201,8 +218,8 @@ def _kind(checker: Checker, name: ast.Name, what: str, among: tuple[Category, ..
     return template.kind if template else Kind(name.text, Category.UNKNOWN)
 
 
-def _force(checker: Checker, name: str, line: written.Force, side: int | None) -> whole.Force:
-    squads = tuple(_squad(checker, squad) for squad in _with_gear_rejoined(checker, line.squads))
+def _force(checker: Checker, entry: Entry, line: written.Force, side: int | None) -> whole.Force:
+    squads = tuple(_squad(checker, squad) for squad in _squads(checker, entry, line))
     if side is None and any(squad.profile.category == Category.PROFILE for squad in squads):
         advice = "list it under a side; for one that nobody plays, give that side `neutral = yes`"
         checker.report.error(
@@ -214,14 +231,14 @@ def _force(checker: Checker, name: str, line: written.Force, side: int | None) -
         checker.report.error("wrong-type", "this is not a position", places[0].span, advice)
         places = ()
     return whole.Force(
-        name,
+        entry.name.text,
         line.name.span,
         side,
         squads,
         tuple(checker.formula(each, t.POINT) for each in places),
         isinstance(line.whereabouts, written.InReserve),
         line.facing and checker.formula(line.facing, t.NUMBER, what="a facing"),
-        field_values(checker, line.overrides, ("model", "unit")),
+        field_values(checker, with_values_set(entry, line.overrides), ("model", "unit")),
     )
 
 

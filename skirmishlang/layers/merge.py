@@ -6,6 +6,14 @@ from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, Span
 from skirmishlang.layers.fixed_fields import instead_of_changing, is_fixed
 from skirmishlang.layers.order_of_play import change_schedule, insert_phase
+from skirmishlang.layers.own_fields import (
+    KINDS,
+    PIECES,
+    SIZE,
+    as_a_change,
+    pieces_called,
+    warn_of_namesakes,
+)
 from skirmishlang.layers.rulebook import (
     BATTLE,
     FIELDS,
@@ -38,8 +46,7 @@ _REMOVABLE = (
     Category.REQUIREMENT,
 )
 _TRIGGERED = (Category.ACTION, Category.RULE, Category.PHASE, Category.TABLE)
-_PIECES = (Category.UNIT, Category.SIDE, Category.FEATURE)
-_SAME_SORT = (PROFILES, GEAR, FIELDS, _CALLED, _PIECES)
+_SAME_SORT = (PROFILES, GEAR, FIELDS, _CALLED, PIECES)
 _CATEGORIES: dict[type, Category] = {
     written.Setting: Category.SETTING,
     written.WordKind: Category.KIND,
@@ -59,6 +66,7 @@ def merge(layers: list[Layer], report: Report) -> Rulebook:
             for line in layer.declarations:
                 step(line, layer)
     merger.hand_out_units()
+    merger.set_fields_of_pieces()
     return merger.book
 
 
@@ -90,6 +98,7 @@ class _Merger:
     def __init__(self, book: Rulebook) -> None:
         self.book, self.report = book, book.report
         self._overwritten: dict[tuple[object, str], tuple[Layer, Span]] = {}
+        self._for_pieces: list[tuple[written.Assignment, ast.Name, Layer]] = []
 
     def declare(self, line: ast.Node, layer: Layer) -> None:
         if (heading := _heading(line)) and not self._adds_to_tactics(line, layer):
@@ -135,11 +144,9 @@ class _Merger:
             self.report.error("unknown-owner", f"nothing is called {owner}", name.span, advice)
             return entry
         others = self.book.find(entry.key, layer.source, _sort_of(category)) if name.text else []
-        if category in _PIECES:  # All the pieces stand on one table, whichever file lists them.
-            others = [
-                each for each in self.book.named(name.text, owner) if each.category in _PIECES
-            ]
-        if others and not others[0].removed and (others[0].layer is layer or category in _PIECES):
+        if category in PIECES:  # All the pieces stand on one table, whichever file lists them.
+            others = [each for each in self.book.named(name.text, owner) if each.category in PIECES]
+        if others and not others[0].removed and (others[0].layer is layer or category in PIECES):
             message = f"there is already {with_article(others[0].category)} called {name.text}"
             advice = f"the first is at {others[0].name.span}; give this one another name"
             self.report.error("duplicate-name", message, name.span, advice)
@@ -210,6 +217,14 @@ class _Merger:
                 change_schedule(self.book, line)
             case written.NewPhase():
                 insert_phase(self.book, line)
+            case written.Assignment(dotted=ast.Dotted(owner=ast.Name() as owner)) if (
+                owner_named(owner) not in OWNERS
+            ):
+                kinds = self.book.find(owner.key, owner.span.source, KINDS)
+                if kinds and not self.book.find(owner.key, owner.span.source, PIECES):
+                    self._set_own_field(line, kinds[0], layer)
+                else:  # The units of `each side:` are not handed out yet.
+                    self._for_pieces.append((line, owner, layer))
             case written.Assignment(dotted=dotted):
                 if entry := self._target(
                     dotted, "setting", (Category.SETTING, Category.VALUE, Category.DECK, *FIELDS)
@@ -244,23 +259,49 @@ class _Merger:
             case _:
                 _only_declares(line)
 
+    def set_fields_of_pieces(self) -> None:
+        for line, owner, layer in self._for_pieces:
+            pieces = pieces_called(self.book, owner)
+            for entry in pieces:
+                self._set_own_field(line, entry, layer)
+            if not pieces:
+                self._nothing_to_set(owner)
+            elif line.dotted.name.key != SIZE:
+                warn_of_namesakes(self.book, owner, pieces[0])
+
+    def _set_own_field(self, line: written.Assignment, entry: Entry, layer: Layer) -> None:
+        name = line.dotted.name
+        self._overwrite(
+            entry, name.key, layer, line.dotted.span, f"{entry.name.text}'s {name.text}"
+        )
+        entry.versions.append(as_a_change(line, entry))
+
+    def _nothing_to_set(self, owner: ast.Name) -> None:
+        book, among = self.book, (*KINDS, *PIECES)
+        if later := [each for each in book.named(owner.text) if each.category in among]:
+            message = (
+                f"{owner.text} belongs to {later[0].layer.title}, which this file does not use"
+            )
+            advice = "put this line in that file, or in house rules that are added on top of it"
+            self.report.error("unknown-owner", message, owner.span, advice)
+        else:
+            message = f"there is no profile, gear, terrain, unit or side called {owner.text}"
+            known = [each.name.text for each in book.visible(owner.span.source, among)]
+            book.unknown(owner, "owner", message, known)
+
     def _target(self, dotted: ast.Dotted, what: str, among: tuple[Category, ...]) -> Entry | None:
         owner, name = owner_named(dotted.owner), dotted.name
         if owner and owner not in OWNERS:
             message = f"{dotted.span.text} cannot be changed in this way"
             advice = f"write `change profile {dotted.span.text.split('.')[0]}:` with "
             advice += f"`{name.text} = ...` under it (or `change weapon`, `change terrain`)"
-            if self.book.find(owner, dotted.span.source, _PIECES):
+            if self.book.find(owner, dotted.span.source, PIECES):
                 advice = (
                     f"write `{name.text} = ...` under it where it is listed. To change it in play, "
                     "put this line in a trigger, such as `at start of turn when turn = 3:`"
                 )
             if fixed := next((each for each in OWNERS if is_fixed(each, name.key)), None):
                 advice = instead_of_changing(fixed, name.text)
-            if dotted.span.source.name == COMMAND_LINE:
-                advice = (
-                    f"declare `setting x = ...`, give the profile `{name.text} = x`, and vary x"
-                )
             self.report.error("unknown-owner", message, dotted.span, advice)
             return None
         if not owner and not self.book.find(name.key, name.span.source, among):
