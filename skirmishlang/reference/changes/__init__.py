@@ -1,0 +1,1 @@
+"""What differs between two games, once all their layers are merged."""

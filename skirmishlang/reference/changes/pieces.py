@@ -1,0 +1,104 @@
+"""The facts about what is on the table: the board, the sides, their units and their orders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from skirmishlang.categories import Category
+from skirmishlang.layers.rulebook import Entry
+from skirmishlang.reference.changes.entries import field_facts, wording_lines
+from skirmishlang.reference.changes.items import BODY, PLACE, VALUE, WORDING, Fact, Item, Topic
+from skirmishlang.reference.changes.lines import LineReader, plain_line, worded_line
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+
+PIECES = (Category.SIDE, Category.UNIT, Category.FEATURE)
+_KINDS = {Category.FEATURE: "terrain piece"}
+
+
+def piece_item(reader: LineReader, entry: Entry, sides: dict[ast.Node, Entry]) -> Item:
+    """`sides` gives the side that lists each unit."""
+    line = entry.versions[0]
+    kind = _KINDS.get(entry.category, str(entry.category))
+    item = Item((kind, entry.key), kind, entry.name.text, line.span, Topic.TABLE, entry=entry)
+    item.nodes = entry.versions
+    match line:
+        case written.Side():
+            item.nodes = [each for each in line.body if not isinstance(each, written.Force)]
+            item.facts |= field_facts(reader, line.body)
+            item.add(WORDING, "", wording_lines(ast.wording_of(line.body)), True)
+            known = (written.FieldValue, ast.Wording)
+            others = reader.lines(each for each in item.nodes if not isinstance(each, known))
+            item.add("rest", "", [*reader.rest(line, "name", "body"), *others], True)
+        case written.Feature():
+            item.add(VALUE, "", [plain_line(line.kind.text, line.kind.key)])
+            item.facts[PLACE] = Fact("", [reader.value(line.shape)], nodes=[line.shape])
+            item.facts |= field_facts(reader, line.overrides)
+            item.add("rest", "", reader.rest(line, "name", "kind", "shape", "overrides"), True)
+        case written.Force():
+            _unit(reader, item, line)
+            side = sides.get(line)
+            whose = "each side" if entry.owner else side.name.text if side else "no side"
+            item.add("side", "of", [plain_line(whose, repr(side.key) if side else None)])
+    item.add("changes", "", reader.lines(entry.versions[1:]), True)
+    return item
+
+
+def _unit(reader: LineReader, item: Item, line: written.Force) -> None:
+    text = ", ".join(_squad_text(reader, each) for each in line.squads)
+    # `with Bow, Horse` is `with Bow and Horse`, so gear and profiles make one list.
+    parts = [
+        (reader.meaning(count) if count else "1", reader.meaning(part, is_name=True))
+        for each in line.squads
+        for count, part in ((each.count, each.profile), *((None, gear) for gear in each.kit))
+    ]
+    item.add(VALUE, "", [plain_line(text, repr(parts))])
+    if isinstance(line.whereabouts, tuple):
+        points = ", ".join(map(reader.text, line.whereabouts))
+        place = plain_line(f"at {points}", reader.meaning(line.whereabouts))
+        item.facts[PLACE] = Fact("", [place], nodes=line.whereabouts)
+    elif line.whereabouts:
+        item.add(PLACE, "", [plain_line("in reserve")])
+    else:
+        item.facts[PLACE] = Fact("", [plain_line("deployed by the rules")], is_inherited=True)
+    if line.facing:
+        item.add("facing", "facing", [reader.value(line.facing)])
+    item.facts |= field_facts(reader, line.overrides)
+    known = ("name", "squads", "whereabouts", "facing", "overrides")
+    item.add("rest", "", reader.rest(line, *known), True)
+
+
+def _squad_text(reader: LineReader, squad: written.Squad) -> str:
+    count = f"{reader.text(squad.count)} " if squad.count else ""
+    kit = " with " + " and ".join(map(reader.text, squad.kit)) if squad.kit else ""
+    return f"{count}{squad.profile.text}{kit}"
+
+
+def scenario_items(reader: LineReader, lines: Sequence[ast.Node]) -> Iterator[Item]:
+    for line in lines:
+        if isinstance(line, written.Board):
+            item = Item(("board",), "board", "board", line.span, Topic.TABLE, title="the board")
+            text = reader.heading(line).text[len("board") :].strip(" :")
+            # The units in which the size is written are also those of every position.
+            meaning = f"{reader.heading(line).play} {reader.checker.program.metric}"
+            item.add(VALUE, "", [plain_line(text, meaning)])
+            yield item
+    orders = [each for each in lines if isinstance(each, written.Orders)]
+    if orders:
+        item = Item(("orders",), "orders", "orders", orders[0].span, Topic.TABLE, nodes=orders)
+        groups = sorted((group for each in orders for group in each.groups), key=_time)
+        item.add(BODY, "", reader.lines(groups) or [plain_line("orders:")], True)
+        yield item
+    for line in lines:
+        if isinstance(line, written.Expect):
+            item = Item(("expect",), "expectation", "expect", line.span, Topic.TABLE, nodes=[line])
+            item.add(VALUE, "", [reader.value(line.condition)])
+            yield item
+        elif isinstance(line, written.EachSide) and (words := ast.wording_of(line.body)):
+            item = Item(("each side",), "wording", "each side", line.span, Topic.TABLE)
+            item.add(WORDING, "", [worded_line(wording_lines(words)[0].text)], True)
+            yield item
+
+
+def _time(group: written.OrderGroup) -> tuple[bool, object]:
+    return group.time == "every turn", group.number.value if group.number else 0
