@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from skirmishlang.checker.checker import Checker
-from skirmishlang.diagnostics import Span
+from skirmishlang.diagnostics import Source, Span
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.layers.shipped_texts import installed_texts, released_texts
 from skirmishlang.layers.sources import SourceSet
@@ -22,26 +22,40 @@ from skirmishlang.reference.changes.changes import Change, changes_between
 _MAIN = "\0shipped.skirm"  # No file can have this name.
 
 
-def shipped_edits(checker: Checker) -> list[Change]:
-    """Each change's `entry` is that of this game, and is none if the edit took it out."""
-    layers = checker.book.layers
-    texts = {file.source.name: file.source.text for layer in layers for file in layer.files}
-    copies = {file.source.name for each in layers for file in each.files if file.source.is_shipped}
-    if all(installed_texts().get(name) == texts[name] for name in copies):
-        return []
+def original_texts(checker: Checker) -> dict[str, str]:
+    """For each shipped file that has been edited, its name and the text that it was shipped with.
+
+    The text is empty if no such file was ever shipped.
+    """
+    copies = {name: each.text for name, each in _sources(checker).items() if each.is_shipped}
+    if copies.items() <= installed_texts().items():
+        return {}
     editions = [installed_texts(), *released_texts()]
-    edited = {name for name in copies if all(e.get(name) != texts[name] for e in editions)}
+    nearest = min(editions, key=lambda e: sum(_distance(e.get(n, ""), copies[n]) for n in copies))
+    return {
+        name: nearest.get(name, "")
+        for name, text in copies.items()
+        if all(each.get(name) != text for each in editions)
+    }
+
+
+def shipped_edits(checker: Checker) -> list[Change]:
+    """Each change's `entry` and `span` are of this game, and are none if the edit took it out."""
+    edited = original_texts(checker)
     if not edited:
         return []
-    nearest = min(editions, key=lambda e: sum(_distance(e.get(n, ""), texts[n]) for n in copies))
-    originals = {**nearest, **{name: texts[name] for name in texts.keys() - edited}}
+    layers, sources = checker.book.layers, _sources(checker)
+    texts = {name: each.text for name, each in sources.items()}
+    # The shipped text may use a file that the edit has left out.
+    originals = {
+        name: text for name, text in {**installed_texts(), **texts, **edited}.items() if text
+    }
     # They are loaded alone, since the scenario may rest on the edits, or may override them.
     names = [each.source.name for each in layers if each.source.is_shipped]
     before, after = (_alone(each, names, checker) for each in (originals, texts))
     if before is None or after is None:
-        return [_whole_file(checker, name) for name in sorted(edited)]
+        return [_whole_file(sources[name]) for name in sorted(edited)]
     entries = {_place(each): each for each in checker.book.entries}
-    sources = {file.source.name: file.source for layer in layers for file in layer.files}
     found = []
     for change in changes_between(before, after):
         span = change.span if change.how != "removed" else None
@@ -69,8 +83,11 @@ def _place(entry: Entry) -> tuple[object, ...]:
     return entry.category, span.source.name, span.line, span.column
 
 
-def _whole_file(checker: Checker, name: str) -> Change:
+def _sources(checker: Checker) -> dict[str, Source]:
+    return {file.source.name: file.source for each in checker.book.layers for file in each.files}
+
+
+def _whole_file(source: Source) -> Change:
     """For copies that make no game without the files that use them."""
-    files = (file for layer in checker.book.layers for file in layer.files)
-    source = next(file.source for file in files if file.source.name == name)
-    return Change(name, "file", "changed", f"{name} has been edited", span=Span(source))
+    text = f"{source.name} has been edited"
+    return Change(source.name, "file", "changed", text, span=Span(source))
