@@ -82,11 +82,18 @@ def _own_plans(checker: Checker, entry: Entry) -> whole.Tactics:
             if not isinstance(line, written.Tactic):
                 continue
             for subject in _subjects(checker, line.name):
-                for question, plan in _Planner(checker, subject, line).plans().items():
+                for question, plan in plans_of_tactic(checker, subject, line).items():
                     added.setdefault((subject, question), []).append(plan)
         for question_key, newer in added.items():
             plans[question_key] = newer + plans.get(question_key, [])
     return plans
+
+
+def plans_of_tactic(
+    checker: Checker, subject: code.Routine, line: written.Tactic
+) -> dict[str, whole.Plan]:
+    """By the name of each question of the subject that it answers."""
+    return _Planner(checker, subject, line).plans()
 
 
 def _subjects(checker: Checker, name: ast.Name) -> list[code.Routine]:

@@ -22,6 +22,7 @@ _COMMANDS = (
     "simulate",
     "odds",
     "play",
+    "post",
     "replay",
     "export",
     "sheet",

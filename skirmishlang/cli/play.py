@@ -13,6 +13,7 @@ from skirmishlang.cli.output import Reply, replying
 from skirmishlang.cli.seating import let_bots_practise
 from skirmishlang.diagnostics import SkirmishError, error, whole_file
 from skirmishlang.formats.log import read_log
+from skirmishlang.formats.recording import Recording
 from skirmishlang.live.session.saved_game import SavedGame, free_name
 from skirmishlang.live.session.session import Session
 from skirmishlang.live.terminal.keyboard import open_keyboard
@@ -62,9 +63,13 @@ def command(
     """
     if resume:
         _refuse_other_terms()
-        session = _resumed(resume, reply)
+        logged = _saved_game(resume, reply)
+        # A game by post that a change in the engine has stopped can be ended at one keyboard.
+        if was_by_post := bool(logged.terms.post and not logged.terms.is_of_this_revision):
+            logged.terms = evolve(logged.terms, post=None)
+        session = Session.resumed(logged, str(resume), reply.limits)
         is_in_place = save is None or save.resolve() == resume.resolve()
-        if is_in_place and session.has_cut_its_log:
+        if is_in_place and (session.has_cut_its_log or was_by_post):
             save, is_in_place = free_name(resume.stem, resume.parent), False
             session.notices.append(f"the old save, {resume}, is left as it is")
         saved = SavedGame(save or resume, is_resumed=is_in_place)
@@ -116,7 +121,7 @@ def _begun(
     return Session(game, evolve(terms, people=names, own_dice=own_dice))
 
 
-def _resumed(path: Path, reply: Reply) -> Session:
+def _saved_game(path: Path, reply: Reply) -> Recording:
     logged = read_log(path, reply.limits)
     if damage := [each for each in logged.diagnostics if each.severity == "error"]:
         raise SkirmishError(*damage)
@@ -124,4 +129,4 @@ def _resumed(path: Path, reply: Reply) -> Session:
         advice = "`skirmish replay` tells it, and `skirmish export` makes a scenario of it"
         message = f"{path} is a battle between bots, not a saved game"
         raise error("not-a-saved-game", message, whole_file(path), advice)
-    return Session.resumed(logged, str(path), reply.limits)
+    return logged

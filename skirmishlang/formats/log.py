@@ -15,6 +15,7 @@ from skirmishlang.engine.events import Acted, Drew, Event, Finished, Happening, 
 from skirmishlang.engine.state import State
 from skirmishlang.formats.recording import Recording, Terms
 from skirmishlang.formats.stored_events import event_from, store_event
+from skirmishlang.formats.stored_post import post_from, store_post, texts_from
 from skirmishlang.formats.stored_state import opening_from, state_hash, store_opening
 from skirmishlang.formats.stored_values import Damaged, exactly
 from skirmishlang.layers.sources import SourceSet, read_bytes
@@ -52,6 +53,7 @@ def header_line(terms: Terms, opening: State) -> str:
             "aliases": dict(sorted(sources.aliases.items())),
             "sources": dict(sorted(sources.texts.items())),
             "opening": store_opening(opening),
+            **({"post": store_post(terms.post)} if terms.post else {}),
         }
     )
 
@@ -192,9 +194,6 @@ def _from_header(line: bytes, name: str, limits: Limits) -> Recording:
 
 
 def _terms_from(header: dict[str, Any], limits: Limits) -> Terms:
-    def texts(data: Any) -> tuple[str, ...]:
-        return tuple(exactly(str, each) for each in exactly(list, data))
-
     def table(data: Any) -> dict[str, str]:
         return {key: exactly(str, text) for key, text in exactly(dict, data).items()}
 
@@ -203,15 +202,16 @@ def _terms_from(header: dict[str, Any], limits: Limits) -> Terms:
         raise limits.exceeded("source_bytes", "the files in this log are too long in all")
     main = exactly(str, header["scenario"])
     return Terms(
-        SourceSet(files, main, texts(header["with"]), table(header["aliases"])),
+        SourceSet(files, main, texts_from(header["with"]), table(header["aliases"])),
         exactly(int, header["seed"]),
         exactly(int, options["max_turns"]),
-        texts(options["set"]),
+        texts_from(options["set"]),
         table(options["bots"]),
-        texts(options["people"]),
+        texts_from(options["people"]),
         exactly(bool, options["own_dice"]),
         exactly(int, header.get("revision", 1)),
         header["version"],
+        post_from(header["post"]) if "post" in header else None,
     )
 
 

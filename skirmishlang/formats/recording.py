@@ -10,6 +10,7 @@ from skirmishlang.diagnostics import Diagnostic
 from skirmishlang.engine.events import Happening
 from skirmishlang.engine.state import Picture, State
 from skirmishlang.formats.runaway import LEFT_OUT, worth_telling
+from skirmishlang.formats.stored_post import Correspondence
 from skirmishlang.layers.sources import SourceSet
 
 # Raise this when a correction makes the same rules, seed and answers give other events. A saved
@@ -31,6 +32,7 @@ class Terms:
     own_dice: bool = False  # the rolls and cards were typed in from a real table
     revision: int = field(factory=lambda: REVISION)  # A game keeps the one under which it began.
     log_version: int | None = None  # So does its log keep its format. With none, it is the newest.
+    post: Correspondence | None = None  # if this is one player's copy of a game by post
 
     @property
     def is_of_this_revision(self) -> bool:

@@ -9,7 +9,9 @@ from rich.console import Console
 from skirmishlang.formats.log import parse_log
 from skirmishlang.formats.stored_state import state_hash
 from skirmishlang.limits import Limits
+from skirmishlang.live.post.session import PostalSession
 from skirmishlang.live.session.session import Session
+from skirmishlang.live.terminal.post_prompt import PostPrompt
 from skirmishlang.live.terminal.prompt import Prompt
 from skirmishlang.recorder import terms_of
 
@@ -98,6 +100,7 @@ class _Table:
 
 def sit(session, lines):
     table = _Table(lines)
-    Prompt(session, Console(file=table.out, width=80), table, table).play(is_resumed=False)
+    prompt = PostPrompt if isinstance(session, PostalSession) else Prompt
+    prompt(session, Console(file=table.out, width=80), table, table).play(is_resumed=False)
     table.note()
     return Sitting(table.screens, table.saves, table.viewers, state_hash(session.state))

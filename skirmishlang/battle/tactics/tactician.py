@@ -36,10 +36,15 @@ class Way:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Tactician(Bot):
-    def __init__(self, battle: Battle, name: str = STANDARD) -> None:
+    def __init__(
+        self, battle: Battle, name: str = STANDARD, first: whole.Tactics | None = None
+    ) -> None:
+        """The plans in `first` are tried before the game's own."""
         self.battle, self.name = battle, name
         written = battle.program.tactics
         self._written = written.get(STANDARD, {}) | written.get(name, {})
+        for question, own in first.items() if first else ():
+            self._written[question] = own + self._written.get(question, [])
         self._ways: dict[tuple[Action, int], list[Way]] = {}
         self.answerers: dict[code.Ask, Answerer] = {}
         self._ranked = {

@@ -43,9 +43,8 @@ class Person(Bot):
         if self._is_logged(offer):
             think = partial(standard_answer, offer, self._events, offer.battle.standard)
             return logged_act(self._events, offer, think if self.name == BY_AUTO else None)
-        with _off_the_clock(offer.battle):
-            if next(openings(offer), None):
-                raise Waiting(offer)
+        if needs_asking(offer):
+            raise Waiting(offer)
         self.name = BY_DEFAULT
         return None
 
@@ -60,9 +59,8 @@ class Person(Bot):
                 return answer
             self.choices = []
             self._notify(answer.reason)
-        with _off_the_clock(choice.battle):
-            if _has_alternatives(choice):
-                raise Waiting(choice)
+        if needs_asking(choice):
+            raise Waiting(choice)
         self.name = BY_DEFAULT
         return None
 
@@ -91,12 +89,16 @@ def standard_answer(offer: Offer, log: EventLog, bot: Player) -> Act | None:
     return act
 
 
-def _has_alternatives(choice: Choice) -> bool:
-    if isinstance(choice.options, Region):
-        return bool(choice.options.movers and next(some_places(choice.options), None))
-    return len(set(choice.options)) > 1
+def needs_asking(question: Offer | Choice) -> bool:
+    """Whether there is anything to decide."""
+    with off_the_clock(question.battle):
+        if isinstance(question, Offer):
+            return bool(next(openings(question), None))
+        if isinstance(question.options, Region):
+            return bool(question.options.movers and next(some_places(question.options), None))
+        return len(set(question.options)) > 1
 
 
-def _off_the_clock(battle: Battle) -> AbstractContextManager[None]:
+def off_the_clock(battle: Battle) -> AbstractContextManager[None]:
     """Work that following a log does not do must not count against the limits."""
     return battle.meter.aside(battle.limits.battle_steps)

@@ -17,7 +17,7 @@ from skirmishlang.battle.replay import Cue, Moment, Rehearsal, Ruling, own_event
 from skirmishlang.battle.tactics.tactician import STANDARD
 from skirmishlang.board.pieces import Side
 from skirmishlang.bots.seats import SEARCH, bot_named, seats_of, side_named, thinker
-from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Span, error
+from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Span, error, whole_file
 from skirmishlang.engine import events
 from skirmishlang.engine.chance import SeededChance
 from skirmishlang.engine.display import show
@@ -103,9 +103,7 @@ class Session:
         self.seats = {s: b for s, b in seats_of([battle]).items() if s not in terms.people}
         self._events = EventLog(self.state, logged.happenings if logged else ())
         self._person = Person(self._events, self._before_logged, self.notices.append)
-        players: list[Player | None] = [p and LoggedBot(p, self._events) for p in battle.players]
-        for side in self.people:
-            players[side.index] = self._person
+        players = list(map(self._seat, battle.board.sides, battle.players))
         battle.stand_in(players, LoggedTactics(battle, self._events) if battle.script else None)
         if self.people:
             battle.keep_calls()
@@ -130,6 +128,9 @@ class Session:
         self._order_depth: int | None = None  # of the order whose later parts are still held
         self._is_fresh = False  # nothing has been shown since that order was given
         self._follow()
+
+    def _seat(self, side: Side, bot: Player | None) -> Player | None:
+        return self._person if side in self.people else bot and LoggedBot(bot, self._events)
 
     def _open_as(self, opening: State) -> str:
         """The log's own header, which stays with the game."""
@@ -159,6 +160,9 @@ class Session:
         Unless `strictly`, a log of another revision goes on even so, and `notices` say how.
         """
         terms, ending = logged.terms, logged.state.picture()
+        if terms.post and not strictly:
+            advice = f"go on with it by `skirmish post play {name}`"
+            raise error("game-by-post", f"{name} is a game by post", whole_file(name), advice)
         game = load_sources(terms.sources, terms.settings, limits)
         try:
             return Session(game, terms, logged, name, strictly)
@@ -171,6 +175,11 @@ class Session:
     def side(self) -> Side | None:
         """Whose question it is. Dice and cards are anyone's."""
         return self.question.side if isinstance(self.question, Offer | Choice) else None
+
+    @property
+    def present(self) -> tuple[Side, ...]:
+        """The sides whose players are at this keyboard."""
+        return self.people
 
     @property
     def keeps_people_apart(self) -> bool:
@@ -224,7 +233,10 @@ class Session:
         """The saved game."""
         self._lines += map(event_line, self.happenings[len(self._lines) :])
         ending = end_line(self.state, len(self._lines)) if self.state.outcome else ""
-        return "".join([self._header, *self._lines, ending])
+        return "".join([self._heading(), *self._lines, ending])
+
+    def _heading(self) -> str:
+        return self._header
 
     @contextmanager
     def looking(self) -> Iterator[None]:
@@ -351,11 +363,15 @@ class Session:
         if self.keeps_people_apart and any(self._gives_away(event) for event, _ in since):
             raise Refused("that cannot be taken back, since it showed something hidden")
         mark = self._marks.pop()
-        records = undoing.records_of(since, self.battle, mark.side)
+        records = undoing.records_of(since, self.battle, mark.side, self._interrupter())
         if records and self.terms.log_version:  # Version 1 has no such event.
             self._header = header_with(self._header, version=VERSION)
         self._return_to(mark, *(Ruling((each,)) for each in records))
         return since
+
+    def _interrupter(self) -> Side | None:
+        """The side that is being asked something in the middle of an action."""
+        return self._now.side if self._now and self._events.open_actions else None
 
     def _gives_away(self, event: events.Event) -> bool:
         is_a_draw = isinstance(event, events.Drew) and not self.terms.own_dice
@@ -363,10 +379,13 @@ class Session:
 
     def _asked(self, kind: Any) -> Any:
         if self.question is None:
-            raise Refused("the game is over")
+            raise self.not_asked()
         if not isinstance(self.question, kind):
             raise Refused("that is no answer to this question")
         return self.question
+
+    def not_asked(self) -> Refused:
+        return Refused("the game is over")
 
     # Playing on
 

@@ -34,11 +34,18 @@ def answer_in(undone: Sequence[Happening]) -> str:
     return "the last roll or draw"
 
 
-def records_of(undone: Sequence[Happening], battle: Battle, side: Side | None) -> list[Happening]:
+def records_of(
+    undone: Sequence[Happening], battle: Battle, side: Side | None, interrupter: Side | None
+) -> list[Happening]:
     """What stays in the log: the undos among these events, and this one if it showed anything."""
     kept = [each for each in undone if isinstance(each.event, events.Undone)]
-    if seen := _seen(undone, battle, side):
-        kept.append(Happening(events.Undone(side, answer_in(undone), seen), UMPIRE))
+    seen = _luck_in(undone, battle)
+    # That another side may step in is enough to give an ambush away.
+    is_sprung = interrupter not in (None, side)
+    if battle.hides and (is_sprung or any(_tells_a_secret(it, battle, side) for it in undone)):
+        seen.append("something hidden")
+    if seen:
+        kept.append(Happening(events.Undone(side, answer_in(undone), listed(seen)), UMPIRE))
     return kept
 
 
@@ -48,16 +55,14 @@ def unhides(event: events.Event, battle: Battle) -> Model | None:
     return None
 
 
-def _seen(undone: Sequence[Happening], battle: Battle, side: Side | None) -> str:
+def _luck_in(undone: Sequence[Happening], battle: Battle) -> list[str]:
     seen = []
     if faces := [face for event, _ in undone for face in events.faces_of(event)]:
         shown = " ".join(map(show, faces[:_MOST_FACES])) + " …" * (len(faces) > _MOST_FACES)
         seen.append("a roll" if battle.hides else f"a roll of {shown}")  # It may make a secret.
     if any(isinstance(event, events.Drew) for event, _ in undone):
         seen.append("a card")
-    if battle.hides and any(_tells_a_secret(each, battle, side) for each in undone):
-        seen.append("something hidden")
-    return listed(seen)
+    return seen
 
 
 def _tells_a_secret(happening: Happening, battle: Battle, side: Side | None) -> bool:

@@ -81,6 +81,10 @@ class Viewpoint:
             self._tell(happenings, kept)
         return self._tell(happenings, len(happenings))
 
+    def pass_over(self, events_known: int) -> None:
+        """The first `news` will begin after these."""
+        self._tell(self.session.happenings, events_known)
+
     def purpose(self) -> str:
         """What the dice or the card that the game waits for will decide. Ask after `news`."""
         words = luck.reason(self.session, self._narrator.doing)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -52,11 +52,17 @@ _RULES = (
 )
 
 
-def next_words(session: Session, viewer: Side | None, step: Step, start: str) -> Iterator[str]:
+def next_words(
+    session: Session,
+    viewer: Side | None,
+    step: Step,
+    start: str,
+    commands: Iterable[str] = COMMANDS,
+) -> Iterator[str]:
     """`start` is the line up to the word that is being typed."""
     command, _, rest = start.strip().partition(" ")
     command, builder = command.lower(), builder_for(session)
-    found: list[str] = [] if start.strip() else list(COMMANDS)
+    found: list[str] = [] if start.strip() else list(commands)
     if command == "rules":
         program = session.game.program
         found += [as_written(each.name) for each in program.routines if each.category in _RULES]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from typing import ClassVar
 
 from rich.console import Console
 
@@ -23,7 +24,7 @@ from skirmishlang.live.session.undoing import answer_in
 from skirmishlang.live.session.viewpoint import Viewpoint
 from skirmishlang.live.terminal import queries, screen
 from skirmishlang.live.terminal.answers import AnswerReader
-from skirmishlang.live.terminal.hints import COMMANDS, next_words
+from skirmishlang.live.terminal.hints import COMMANDS, Command, next_words
 from skirmishlang.live.terminal.keyboard import LONGEST_LINE, Keyboard
 from skirmishlang.live.terminal.menu_text import menu_text
 from skirmishlang.names import closest, key_of, spaced
@@ -39,12 +40,14 @@ class _Quit(Exception):
 
 
 class Prompt:
+    commands: ClassVar[Mapping[str, Command]] = COMMANDS
+
     def __init__(
         self, session: Session, console: Console, keyboard: Keyboard, saved: SavedGame
     ) -> None:
         self.session, self.console, self.keyboard, self.saved = session, console, keyboard, saved
         self._viewpoints: dict[Side | None, Viewpoint] = {}
-        self._viewer = session.people[0] if len(session.people) == 1 else None
+        self._viewer = session.present[0] if len(session.present) == 1 else None
         self._answers = AnswerReader(session)
         self._explained: set[object] = set()  # These actions and sorts of luck have come up.
         # This question and step are on the screen.
@@ -59,13 +62,14 @@ class Prompt:
             self._viewpoints[self._viewer] = Viewpoint(self.session, self._viewer)
         return self._viewpoints[self._viewer]
 
-    def play(self, is_resumed: bool) -> None:
+    def play(self, is_resumed: bool, foreword: Iterable[str] = ()) -> None:
         """Until the battle ends, the input does, or someone quits. The game is then on disk."""
         session = self.session
         self._is_resumed = is_resumed
         self.saved.save(session.log())
-        title = plain(session.state.title, "bold").append(f"  (seed {session.terms.seed})", "dim")
-        self.console.print(title)
+        self._title()
+        for words in foreword:
+            self._say(words, "yellow")
         self._say(played_by(session.seats), "dim")
         opening = f"The game is saved in {self.saved.path} as you go. `help` lists the commands."
         screen.say(self.console, opening)
@@ -79,6 +83,10 @@ class Prompt:
             self.console.print(standing(session.state), soft_wrap=True)
             self._say(self._verdict, "bold")
         self._say(self.saved.save(session.log()), "yellow")
+
+    def _title(self) -> None:
+        title, seed = self.session.state.title, self.session.terms.seed
+        self.console.print(plain(title, "bold").append(f"  (seed {seed})", "dim"))
 
     def _save(self) -> None:
         """A full disk need not end the game, since a later save may work."""
@@ -219,20 +227,25 @@ class Prompt:
 
     def _tightened(self, line: str) -> str:
         word, _, rest = line.partition(" ")
-        if word.lower() in COMMANDS and rest:
+        if word.lower() in self.commands and rest:
             return f"{word} {self._answers.tightened(rest)}"
         return self._answers.tightened(line)
 
     def _next_words(self, start: str) -> Iterator[str]:
-        return next_words(self.session, self._viewer, self._answers.begun, start)
+        return next_words(self.session, self._viewer, self._answers.begun, start, self.commands)
 
-    def _obey(self, line: str) -> None:
+    def _command_in(self, line: str) -> tuple[str, str] | None:
+        """The command with which a line begins, and the rest of it."""
         word, _, rest = " ".join(line.split()).partition(" ")
         word = _OTHER_SPELLINGS.get(word.lower(), word.lower())
         if key_of(line) == "roll_off":
             word, rest = "roll-off", ""
-        if word in COMMANDS and not rest.startswith(":"):
-            if rest and not COMMANDS[word].takes:
+        return (word, rest) if word in self.commands and not rest.startswith(":") else None
+
+    def _obey(self, line: str) -> None:
+        if found := self._command_in(line):
+            word, rest = found
+            if rest and not self.commands[word].takes:
                 raise Refused(f"`{word}` takes nothing after it")
             command: Callable[[str], None] = getattr(self, f"_do_{word.replace('-', '_')}")
             command(rest)
@@ -240,7 +253,7 @@ class Prompt:
         try:
             self._answers.answer(line)
         except Refused as refusal:
-            if line.isalpha() and (meant := closest(line, COMMANDS)):
+            if line.isalpha() and (meant := closest(line, self.commands)):
                 refusal.help = f"did you mean `{meant}`?"
             raise
 
@@ -250,7 +263,7 @@ class Prompt:
         self._say("Answer with a number from the list, or type an order as in a script.")
         self._say('A move may be `to (10, 4)`, `toward NAME`, `5" toward NAME` or `5" north`.')
         self._say("To choose its route, give the corners first: `via (8, 2), (9, 3) to (10, 4)`.")
-        for name, command in COMMANDS.items():
+        for name, command in self.commands.items():
             usage = f"{name} {command.takes}".strip()
             self._say(f"{usage:<18}{command.wording}", indent=2)
         self._say("Tab completes a word, and the arrow keys bring back earlier lines.")
