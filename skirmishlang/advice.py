@@ -19,6 +19,7 @@ class Facility(Enum):
     LIST_VALUES = auto()
     FULL_STORY = auto()
     ADD_HOUSE_RULES = auto()
+    ADD_THESE_RULES = auto()
     MAKE_LOG = auto()
     REMAKE_LOG = auto()
     MAKE_BUNDLE = auto()
@@ -109,6 +110,8 @@ def for_the_command_line(remedy: Remedy) -> str:
             return "with `run --full`"
         case Facility.ADD_HOUSE_RULES:
             return "house rules are added to one with --with"
+        case Facility.ADD_THESE_RULES:
+            return "add these rules to the scenario with `--with`"
         case Facility.MAKE_LOG:
             return "`skirmish run SCENARIO --log FILE` makes one"
         case Facility.REMAKE_LOG:

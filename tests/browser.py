@@ -42,26 +42,33 @@ def chromium():
         yield browser
 
 
-@pytest.fixture
-def visit(chromium):
-    """Opens a file or an address in a fresh profile. Options go to playwright's `new_context`.
+def opened(browser, where, viewport=DESKTOP, script="", **options):
+    """A file or an address in a fresh profile. Options go to playwright's `new_context`.
 
     The page has `.requests`, every address that it asked for, and `.complaints`: console errors,
-    exceptions and dialogs. The test fails if any complaints are left when it ends.
+    exceptions and dialogs. `script` runs before those of each page.
     """
+    page = browser.new_context(viewport=viewport, **options).new_page()
+    if script:
+        page.context.add_init_script(script)
+    page.requests, page.complaints = [], []
+    complain = page.complaints.append
+    page.context.on("request", lambda request: page.requests.append(request.url))
+    page.on("console", lambda said: said.type == "error" and complain(said.text))
+    page.on("pageerror", lambda error: complain(str(error)))
+    page.on("dialog", lambda dialog: (complain(dialog.message), dialog.dismiss()))
+    page.goto(where if isinstance(where, str) else where.absolute().as_uri())
+    return page
+
+
+@pytest.fixture
+def visit(chromium):
+    """Gives pages as `opened` does. The test fails if any complaints are left when it ends."""
     pages = []
 
-    def open_page(where, viewport=DESKTOP, **options):
-        page = chromium.new_context(viewport=viewport, **options).new_page()
-        page.requests, page.complaints = [], []
-        complain = page.complaints.append
-        page.context.on("request", lambda request: page.requests.append(request.url))
-        page.on("console", lambda said: said.type == "error" and complain(said.text))
-        page.on("pageerror", lambda error: complain(str(error)))
-        page.on("dialog", lambda dialog: (complain(dialog.message), dialog.dismiss()))
-        pages.append(page)
-        page.goto(where if isinstance(where, str) else where.absolute().as_uri())
-        return page
+    def open_page(where, *arguments, **options):
+        pages.append(opened(chromium, where, *arguments, **options))
+        return pages[-1]
 
     yield open_page
     for page in pages:

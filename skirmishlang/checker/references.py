@@ -148,10 +148,11 @@ def _unknown(scope: Scope, node: ast.Name, wanted: Type | None) -> code.Expressi
         advice = suggestion(node.text, known)
         if _may_be_a_piece(scope, node):
             advice = suggestion(node.text, (each for each in known if not each[0].islower()))
-            advice = f"{advice} Or if" if advice else "if"
-            advice += (
-                " it is a scenario's unit, side or terrain, check the two together: add these "
-                "rules to the scenario with `--with`, or write them in it"
+            advice = advise(
+                f"{advice} Or if" if advice else "if",
+                " it is a scenario's unit, side or terrain, check the two together: ",
+                Facility.ADD_THESE_RULES,
+                ", or write them in it",
             )
         elif scope.only_looks == A_MODIFIER and closest(node.text, scope.variables) is None:
             advice = advise(_what_a_modifier_sees(scope), f" Or {advice}" if advice else "")

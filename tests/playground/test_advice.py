@@ -22,7 +22,7 @@ from skirmishlang.playground.worker.mistakes import for_the_page
 from tests.playground.asking import DUEL, ask, work_of
 
 PACKAGE = Path(skirmishlang.__file__).parent
-COMMAND = re.compile(r"`skirmish |\s--[a-z]")
+COMMAND = re.compile(r"`skirmish |[\s`]--[a-z]")
 # The page shows no diagnostic that these make.
 COMMAND_LINE_ONLY = (
     *("advice.py", "inputs.py", "verifying.py", "cli/", "tools/export/", "formats/roster/"),

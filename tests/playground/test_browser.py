@@ -1,94 +1,40 @@
-"""The built site in Chromium. Each visit has to start Python, so there are few, and long."""
-
-import json
-import shutil
+"""The built site in Chromium. What could be lost is in test_losses.py."""
 
 import pytest
 
 from skirmishlang.catalogue import catalogue
-from skirmishlang.playground.site.build import build_site
-from skirmishlang.playground.site.pins import EDITOR
-from tests.browser import PHONE, chromium, missing, scrolls_sideways, visit  # noqa: F401
-from tests.playground.asking import DUEL, ask, work_of
-from tests.playground.hosting import hosting
-from tests.release.kept import format_version
+from skirmishlang.playground.site.npm import fetch
+from skirmishlang.playground.site.pins import EDITOR, Package
+from tests.browser import DESKTOP, PHONE, scrolls_sideways
+from tests.playground.asking import DUEL, ask, shipped_work, work_of
+from tests.playground.visiting import (  # noqa: F401
+    built,
+    chromium,
+    fight,
+    on_screen,
+    open_files,
+    open_work,
+    page,
+    pick,
+    show,
+    site,
+    started,
+    status,
+    text_of,
+    type_at_the_end,
+    without_python,
+    work_in,
+)
 
+# ruff: noqa: F811
 pytestmark = pytest.mark.timeout(900)
-PATIENCE = 240_000  # milliseconds, for a machine that is busy with other tests
 MARKUP = "<img src=x onerror=alert(1)></script>"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not shutil.which("npm"):
-        missing("there is no npm on the PATH")
-    host = tmp_path_factory.mktemp("host")
-    (host / "our club").mkdir()
-    build_site(host / "our club/rules")
-    with hosting(host) as address:
-        yield address + "our%20club/rules/"
-
-
-@pytest.fixture
-def enter(site, visit):  # noqa: F811
-    """Opens the site in a fresh profile. Nothing may be asked of anywhere else."""
-    pages = []
-
-    def open_page(address=site, **options):
-        pages.append(visit(address, **options))
-        pages[-1].context.set_default_timeout(PATIENCE)
-        return pages[-1]
-
-    yield open_page
-    asked = {each for page in pages for each in page.requests}
-    assert site + "python.zip" in asked
-    assert [each for each in asked if not each.startswith((site, "blob:", "data:"))] == []
-
-
-def status(page):
-    return page.locator("#status:not(.busy)").text_content()
-
-
-def text_of(page):
-    return page.evaluate("import('./page/editor.js').then((it) => it.view.state.doc.toString())")
-
-
-def show(page, pane):
-    page.click(f"#tabs [data-pane={pane}]")
-
-
-def pick(page, opener, tile):
-    page.click(opener)
-    page.locator(".tile").filter(has=page.get_by_text(tile, exact=True)).first.click()
-    page.wait_for_selector("#dialog", state="hidden")
-
-
-def type_at_the_end(page, text):
-    page.focus(".cm-content")
-    page.keyboard.press("Control+End")
-    page.keyboard.insert_text(text)
-
-
-def on_screen(page, holder, x, y):
-    """Where a point of the board is."""
-    return page.locator(f"{holder} > svg").evaluate(
-        """(map, [x, y]) => {
-            const { scale, depth } = map.dataset;
-            const drawn = new DOMPoint(x * scale, (depth - y) * scale);
-            const at = drawn.matrixTransform(map.getScreenCTM());
-            return { x: at.x, y: at.y };
-        }""",
-        [x, y],
-    )
-
-
-def fight(page, seed):
-    """Gives the state's hash."""
-    show(page, "watch")
-    page.fill("#watch [name=seed]", str(seed))
-    page.click("#watch .primary")
-    page.wait_for_selector("#watch .progress", state="hidden")
-    return page.get_attribute("#fought", "title").split()[-1]
+AXE = Package(
+    "axe-core",
+    "4.14.1",
+    "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745",
+    "axe.min.js",
+)
 
 
 def prompt(page):
@@ -114,13 +60,9 @@ def play_a_turn(page):
     assert "(7, 3)" in story and "Hawk shoots at" in story and "Turn 2" in story
 
 
-def test_an_evening_with_the_playground(enter, skirmish, tmp_path):
-    page = enter()
-    assert status(page) == "No mistakes"
+def test_an_evening_with_the_playground(page, site, skirmish, tmp_path):
+    open_files(page, duel=DUEL)
     assert page.locator("#editor .is-keyword").first.inner_text() == "scenario"
-    (tmp_path / "duel.skirm").write_text(DUEL)
-    page.set_input_files("#picker", tmp_path / "duel.skirm")
-    page.wait_for_selector("#title:text('Duel')")
 
     # Edit a rule, see the mistake, and mend it with the editor's help.
     type_at_the_end(page, "set melee_hti = 2+")
@@ -161,51 +103,82 @@ def test_an_evening_with_the_playground(enter, skirmish, tmp_path):
     saving.value.save_as(tmp_path / "duel.skirmz")
     assert skirmish("run", "duel.skirmz", "--seed", 5, "--json").json["state_hash"] == fought
 
+    # The work survives a reload, and a friend gets the same from a link at a sentence's end.
+    assert without_python(page, site).inner_text("#files").split() == ["duel", "armour_saves"]
+    mine = work_in(page)
     page.click("#share")
     link = page.input_value("#link")
+    open_work(page, work_of(""))
+    page.goto(link + ").")
+    page.wait_for_selector("#title:text('Duel')")
+    assert (work_in(page), page.url) == (mine, site)
 
-    # The work, and the game, survive a reload.
-    page.reload()
-    assert page.locator("#files button").all_inner_texts() == ["duel", "armour_saves"]
-    show(page, "play")
-    page.click("#resume")
-    assert prompt(page) and "Hawk shoots at" in page.inner_text("#story")
-    page.close()
 
-    # A friend opens the link on a phone, and drags the crag with a finger.
-    phone = enter(link, viewport=PHONE, has_touch=True)
-    phone.wait_for_selector("#title:text('Duel')")
-    assert (status(phone), text_of(phone)) == ("No mistakes", DUEL + "set melee_hit = 2+")
-    assert fight(phone, 5) == fought
-    show(phone, "board")
-    fingers = phone.context.new_cdp_session(phone)
-    for kind, spots in (("Start", [14]), ("Move", [16]), ("Move", [19]), ("End", [])):
-        touches = [on_screen(phone, "#board-map", x, x - 8) for x in spots]
+def test_on_a_phone_terrain_is_dragged_by_a_grid_line_and_edits_are_undone(page):
+    text = DUEL.replace("(14, 6)", "(12, 6)")
+    open_work(page, work_of(text))
+    page.set_viewport_size(PHONE)
+    assert page.locator("[data-edit]:visible").count() == 0
+    fingers = page.context.new_cdp_session(page)
+    for kind, spots in (("Start", [12]), ("Move", [16]), ("Move", [19]), ("End", [])):
+        touches = [on_screen(page, "#board-map", x, x - 6) for x in spots]
         fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
-    phone.wait_for_function("() => JSON.stringify(localStorage).includes('circle (19, 11)')")
-    for pane in ("text", "board", "watch", "play", "simulate", "odds"):
-        show(phone, pane)
-        assert not scrolls_sideways(phone)
+    page.wait_for_function("() => JSON.stringify(localStorage).includes('circle (19, 13)')")
+    page.tap("#board [data-edit=undo]")
+    assert text_of(page) == text
+    show(page, "text")
+    page.tap("#text [data-edit=redo]")
+    assert "circle (19, 13)" in text_of(page)
+    status(page)
+    show(page, "board")
+    top = "({ x, y }) => document.elementFromPoint(x, y).closest('[data-terrain]') !== null"
+    open_work(page, work_of(text))
+    assert page.evaluate(top, on_screen(page, "#board-map", 12, 6))
 
 
-def test_the_same_answers_as_on_the_command_line(enter, skirmish):
-    page = enter()
+def test_enter_starts_a_line_and_tab_completes_a_word(page):
+    type_at_the_end(page, "    New: Chump at (2, 2)\n    Late: Boss with Bo")
+    page.keyboard.type("w")
+    page.wait_for_selector(".cm-tooltip-autocomplete")
+    page.wait_for_timeout(100)  # CodeMirror ignores keys for a moment after the list opens.
+    page.keyboard.press("Enter")
+    page.keyboard.type("Last: Veter")
+    page.wait_for_selector(".cm-tooltip-autocomplete :text('Veter')")
+    page.wait_for_timeout(100)
+    page.keyboard.press("Tab")
+    assert text_of(page).endswith("Boss with Bow\n    Last: Veteran")
+
+
+def test_each_step_of_a_battle_is_in_sight_and_the_arrow_keys_need_no_click(page):
+    open_work(page, shipped_work("old_wall"))
+    fight(page, 3)
+    page.wait_for_function("() => document.activeElement.matches('iframe')")
+    report = page.frame_locator("#watch iframe")
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    assert "shoots at" in report.locator("#deeds").inner_text()
+    for width, height in ((1024, 600), (1280, 800), (1366, 650), (1536, 730), (390, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        whole = page.locator("#watch iframe").bounding_box()
+        assert whole["y"] + whole["height"] <= height
+        for part in (".map", "#on", "#deeds"):
+            box = report.locator(part).first.bounding_box()
+            assert box["y"] + box["height"] <= whole["y"] + whole["height"], (width, part)
+
+
+def test_the_same_answers_as_on_the_command_line(page, skirmish):
     titles = {each.name: each.title for each in catalogue()}
     for name in ("lost_temple", "landing_field", "crossroads", "old_wall"):
         pick(page, "#examples", titles[name])
         assert fight(page, 7) == skirmish("run", name, "--seed", 7, "--json").json["state_hash"]
 
     show(page, "simulate")
-    page.fill("[name=battles]", "100000")
+    page.fill("#simulate [name=battles]", "10")
+    page.fill("#simulate [name=seed]", "3")
     page.click("#simulate .primary")
-    page.wait_for_selector("#simulate .progress:has-text('of 100000')")
-    page.click("#simulate .progress button")
-    assert "Stopped after" in page.inner_text("#simulate .caption")
-    assert "Rangers" in page.frame_locator("#simulate iframe").locator("main").inner_text()
-
-    show(page, "odds")
-    page.click("#odds-ideas :text('2d6 + 1')")
-    assert page.inner_text("#odds tbody tr:nth-child(6)").split()[:3] == ["8", "16.67%", "1/6"]
+    wins = skirmish("simulate", "old_wall", "--battles=10", "--seed=3", "--jobs=1", "--json")
+    results = page.frame_locator("#simulate iframe").locator("tr:has(th:text-is('Rangers'))")
+    assert f"\t{wins.json['wins']['Rangers'] * 10}.0%" in results.first.inner_text()
 
     show(page, "sheets")
     page.wait_for_selector("#print:enabled")
@@ -215,83 +188,148 @@ def test_the_same_answers_as_on_the_command_line(enter, skirmish):
     assert sheets.get_attribute("title") == "printed"
     assert "Hawk" in sheets.content_frame.locator("body").inner_text()
 
-    # The limits come before the end of the browser's own stack.
-    for rules, limit in (
+
+def test_a_long_simulation_is_shared_out_and_its_stop_stops_nothing_else(page):
+    page.evaluate("""() => {
+        Object.defineProperty(navigator, "hardwareConcurrency", { value: 2, configurable: true });
+        const post = Worker.prototype.postMessage;
+        window.playing = new Set();
+        Worker.prototype.postMessage = function (message) {
+            if (message.request === "play_batch") playing.add(this);
+            post.call(this, message);
+        };
+    }""")
+    show(page, "simulate")
+    page.fill("#simulate [name=battles]", "100000")
+    page.click("#simulate .primary")
+    page.wait_for_function("() => playing.size === 2")
+    page.evaluate("hold(/^(?!odds)/)")
+    show(page, "odds")
+    page.click("#odds-ideas :text('2d6 + 1')")
+    show(page, "simulate")
+    page.click("#simulate .progress button")
+    assert "Stopped after" in page.inner_text("#simulate .caption")
+    assert "Red" in page.frame_locator("#simulate iframe").locator("main").inner_text()
+    page.evaluate("release()")
+    show(page, "odds")
+    assert page.inner_text("#odds tbody tr:nth-child(6)").split()[:3] == ["8", "16.67%", "1/6"]
+
+
+def test_an_error_takes_the_place_of_the_last_answer_and_goes_with_its_cause(page):
+    show(page, "odds")
+    page.click("#odds-ideas :text('2d6 + 1')")
+    page.wait_for_selector("#odds table")
+    type_at_the_end(page, "nonsense")
+    page.click("#odds .primary")
+    page.wait_for_selector("#odds .error")
+    assert page.locator("#odds table").count() == 0
+    page.keyboard.press("Escape")
+    page.click("#text [data-edit=undo]")
+    assert page.locator("#odds .error").count() == 0
+
+    show(page, "board")
+    status(page)
+    page.mouse.move(**on_screen(page, "#board-map", 10, 4))
+    page.mouse.down()
+    page.mouse.move(**on_screen(page, "#board-map", 10, 12), steps=2)
+    page.mouse.up()
+    page.wait_for_selector(".notice.trouble")
+    type_at_the_end(page, "#")
+    assert page.locator(".notice").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "limit"),
+    [
         ("rule again(n: Number):\n    again(n + 1)\nat start of turn:\n    again(1)", "call_depth"),
         ("setting deep = " + "(" * 200 + "1" + ")" * 200, "nesting"),
-    ):
-        pick(page, "#examples", titles["old_wall"])
-        type_at_the_end(page, rules)
-        show(page, "watch")
-        page.click("#watch .primary")
-        assert limit in page.inner_text("#watch .error")
+    ],
+    ids=["calls", "brackets"],
+)
+def test_the_limits_come_before_the_end_of_the_browsers_stack(page, rules, limit):
+    type_at_the_end(page, rules)
+    show(page, "watch")
+    page.click("#watch .primary")
+    assert limit in page.inner_text("#watch .error")
 
 
-def test_nothing_that_is_opened_harms_the_work_that_is_there(enter, site):
-    page = enter()
-    type_at_the_end(page, "# mine")
-    mine = text_of(page)
-
-    def open_link(fragment):
-        page.evaluate("(fragment) => (location.hash = fragment)", fragment)
-
-    for fragment, reason in (("v1.AAAA", "damaged"), ("v2.AAAA", "newer playground")):
-        open_link(fragment)
-        page.wait_for_selector(f".notice.trouble:has-text('{reason}')")
-        assert text_of(page) == mine
-
+def test_a_strangers_markup_stays_text(page):
     hostile = DUEL + f'"{MARKUP}"\n'
     for name in ('"Duel"', "Crag", "Red", "Hawk", "Mob"):
         hostile = hostile.replace(name, f'"{name.strip(chr(34))}{MARKUP}"')
-    open_link(ask("share", work=work_of(hostile)))
-    page.wait_for_selector("#title:has-text('Duel')")
+    page.evaluate("(it) => (location.hash = it)", ask("share", work=work_of(hostile)))
+    page.wait_for_selector("#title:has-text('img')")
     assert (status(page), page.inner_text("#title")) == ("No mistakes", f"Duel{MARKUP}")
     fight(page, 1)
-    assert MARKUP in page.frame_locator("#watch iframe").locator("h1").inner_text()
+    assert MARKUP in page.frame_locator("#watch iframe").locator("h1").text_content()
     show(page, "play")
     page.click("#play form .primary")
-    assert MARKUP in prompt(page)
+    page.wait_for_selector("#prompt:has-text('onerror')")
     page.click("#open")
     assert page.locator("img[src=x]").count() == 0
-    page.click(".kept .tile:has-text('The Old Wall')")
-    assert text_of(page) == mine
 
-    # Two tabs change the same work, and both changes are kept.
-    other = page.context.new_page()
-    other.route("**/worker.js", lambda route: route.fulfill(content_type="text/javascript"))
-    other.goto(site)
-    type_at_the_end(other, " and theirs")
-    type_at_the_end(page, " alone")
-    assert "Another tab" in page.inner_text(".notice")
-    kept = page.evaluate("JSON.stringify(localStorage)")
-    assert "# mine and theirs" in kept and "# mine alone" in kept
 
-    # What version 1 stored still opens, and what a later one stored is left alone.
-    stored = (format_version(1) / "work.json").read_text()
-    for entry in (stored, json.dumps({"version": 2})):
-        other.evaluate(
-            """(entry) => {
-                localStorage["skirmishlang.work.kept"] = entry;
-                sessionStorage["skirmishlang.open"] = "kept";
-            }""",
-            entry,
-        )
-        other.reload()
-        if entry is stored:
-            assert text_of(other) == 'house rules "Club"\n'
-    assert "newer playground" in other.inner_text(".notice")
-    type_at_the_end(other, "# more")
-    assert other.evaluate("localStorage['skirmishlang.work.kept']") == entry
-
-    # The policy holds even on our own host, under its other name.
+def test_the_policy_holds_even_for_our_own_host_under_its_other_name(page, site):
     elsewhere = site.replace("127.0.0.1", "localhost") + "licences.txt"
     trial = "(url) => fetch(url, { mode: 'no-cors' }).then(() => 'fetched', () => 'refused')"
-    assert [other.evaluate(trial, elsewhere), page.workers[0].evaluate(trial, elsewhere)] == [
-        "refused",
-        "refused",
-    ]
+    assert [each.evaluate(trial, elsewhere) for each in (page, page.workers[0])] == ["refused"] * 2
     page.complaints[:] = [each for each in page.complaints if elsewhere not in each]
+    page.requests[:] = [each for each in page.requests if each != elsewhere]
+
+
+def test_the_licences_go_with_the_site(page, site):
     notices = page.request.get(site + "licences.txt").text()
     for name in (*map(str, EDITOR), "pyodide@", "attrs", "Jinja2", "Pygments", "skirmishlang"):
         assert f"\n{name}" in f"\n{notices}"
     assert notices.count("Permission is hereby granted") > len(EDITOR)
+
+
+def screens(page):
+    """Goes to each in turn, and gives its name."""
+    open_files(page, club='house rules "Club"\nset nonsense = 1\n')
+    yield "a mistake"
+    pick(page, "#file-menu", "Delete")
+    open_work(page, work_of(DUEL, spare='house rules "Spare"\n') | {"shown": "spare.skirm"})
+    yield "board"
+    for opener in ("examples", "open", "save", "share", "help", "add-rules", "new-file"):
+        page.evaluate("(id) => document.getElementById(id).click()", opener)
+        page.wait_for_selector("#dialog[aria-busy=false]")
+        yield opener
+        page.keyboard.press("Escape")
+    fight(page, 1)
+    yield "watch"
+    show(page, "simulate")
+    page.fill("#simulate [name=battles]", "3")
+    page.click("#simulate .primary")
+    page.wait_for_selector("#simulate iframe")
+    yield "simulate"
+    show(page, "odds")
+    page.click("#odds-ideas :text('2d6 + 1')")
+    page.wait_for_selector("#odds table")
+    yield "odds"
+    show(page, "sheets")
+    page.wait_for_selector("#print:enabled")
+    yield "sheets"
+    show(page, "play")
+    yield "play"
+    page.click("#play form .primary")
+    prompt(page)
+    yield "a game"
+
+
+def test_axe_finds_nothing_serious_and_a_phone_never_scrolls_sideways(page):
+    axe = fetch([AXE])[AXE][AXE.module].decode()
+    run = "axe.run({ iframes: false, resultTypes: ['violations'] }).then((it) => it.violations)"
+    found = {}
+    for screen in screens(page):
+        frames = [each.content_frame() for each in page.query_selector_all("iframe:visible")]
+        for size in (PHONE, DESKTOP):
+            page.set_viewport_size(size)
+            assert not scrolls_sideways(page), screen
+            for frame in (page, *frames):
+                if frame.evaluate("typeof axe === 'undefined'"):
+                    frame.evaluate(axe)
+                for fault in frame.evaluate(run):
+                    if fault["impact"] in ("serious", "critical"):
+                        found[screen, fault["id"]] = [it["html"][:99] for it in fault["nodes"][:3]]
+    assert found == {}

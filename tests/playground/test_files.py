@@ -1,3 +1,4 @@
+import re
 from base64 import b64decode, b64encode
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def test_a_saved_bundle_plays_the_same_on_the_command_line_and_opens_again(skirm
     Path("a.skirmz").write_bytes(bundle)
     there = skirmish("run", "a.skirmz", "--seed", 4, "--json").json
     assert there["state_hash"] == ask("run", work=work, seed="4")["state_hash"]
-    assert opened(("a.skirmz", bundle)) == {"work": work, "is_new": True}
+    assert opened(("a.skirmz", bundle)) == {"work": work, "is_new": True, "notes": []}
 
 
 def test_a_bundle_keeps_its_own_copy_of_rules_that_differ_from_ours():
@@ -55,14 +56,23 @@ def test_a_scenario_is_new_work_and_rules_join_the_open_work():
         "work": {
             "files": {"club.skirm": CLUB, "b.skirm": DUEL},
             "main": "b.skirm",
-            "with": [],
+            "with": ["club.skirm"],
             "set": [],
         },
         "is_new": True,
         "shown": "b.skirm",
+        "notes": [],
     }
     joined = opened(("club.skirm.txt", CLUB.encode()))
-    assert (joined["work"], joined["is_new"]) == (work_of(DUEL, club=CLUB), False)
+    assert (joined["work"], joined["is_new"]) == (work_of(DUEL, ["club.skirm"], club=CLUB), False)
+
+
+def test_opened_house_rules_are_added_once_and_only_to_their_own_game():
+    used = opened(("club.skirm", CLUB.encode()), work=work_of(DUEL + 'uses "club.skirm"\n'))
+    assert (used["work"]["with"], used["notes"]) == ([], [])
+    other = opened(("club.skirm", CLUB.encode()), work=shipped_work("river_crossing"))
+    assert other["work"]["with"] == []
+    assert other["notes"] == ["club.skirm is not in force, since it is for another game."]
 
 
 def test_a_file_never_replaces_another_in_the_open_work():
@@ -92,6 +102,43 @@ def test_a_new_file_is_part_of_a_battle_that_runs(kind, battle):
     assert (made["shown"], found["mistakes"]) == ("Our club.skirm", [])
     assert made["shown"] in found["used_files"]
     assert "skirmish " not in made["work"]["files"][made["shown"]]
+
+
+def rules_in_force(work):
+    used = ask("check", work=work, name=work["main"])["used_files"]
+    return set(used) - {work["main"]}, work["set"]
+
+
+@pytest.mark.parametrize(
+    ("work", "is_a_copy"),
+    [
+        (work_of(DUEL, ["club.skirm"], ["melee_hit=2+"], club=CLUB), False),
+        (work_of(DUEL + 'uses "club.skirm", weather\n', club=CLUB), True),
+        (shipped_work("river_crossing", house_rules=["b.skirm"], b='house rules "B"\n'), True),
+    ],
+    ids=["added", "named in the scenario", "another game"],
+)
+def test_a_new_scenario_keeps_the_rules_in_force(work, is_a_copy):
+    made = ask("new_file", work=work, kind="scenario", name="next one")
+    assert rules_in_force(made["work"]) == rules_in_force(work)
+    assert ask("check", work=made["work"], name=made["shown"])["title"] == "Next One"
+    assert (errors_in(made["work"]), bool(made["notes"])) == ([], is_a_copy)
+
+
+def test_a_new_game_is_work_of_its_own():
+    work = work_of(DUEL, ["club.skirm"], club=CLUB)
+    made = ask("new_file", work=work, kind="ruleset", name="b")
+    assert (made["is_new"], list(made["work"]["files"])) == (True, ["b.skirm", "b_battle.skirm"])
+
+
+def test_new_house_rules_change_nothing_until_an_example_is_switched_on():
+    work = ask("new_file", work=work_of(DUEL), kind="house-rules", name="b")["work"]
+    text = work["files"]["b.skirm"]
+    code = [line for line in text.splitlines() if line and not line.startswith("#")]
+    assert code == ['house rules "B"', '"How we play it at the club."', "amends simplified"]
+    work["files"]["b.skirm"] = re.sub("(?m)^# (?=[a-z ])", "", text)
+    assert "\nset melee_hit" in work["files"]["b.skirm"]
+    assert errors_in(work) == []
 
 
 @pytest.mark.parametrize("name", ["", "A", "a.skirm", "a?b", "../b"])

@@ -37,6 +37,14 @@ def test_a_link_that_is_cut_anywhere_is_refused():
             ask("open_link", fragment=VERSION_1[:length])
 
 
+@pytest.mark.parametrize("after", [".", ")", ").", "%22,", "%E2%80%9D", ">", "_", "__", "%20see"])
+@pytest.mark.parametrize("padding", range(3))
+def test_what_a_sentence_puts_after_a_link_is_left_off(after, padding):
+    work = work_of(DUEL + "#qz"[:padding])
+    link = ask("share", work=work)
+    assert ask("open_link", fragment=f"{link[:70]}%0A{link[70:]}{after}") == work
+
+
 def named(name):
     return work_of("") | {"files": {"a.skirm": "", name: ""}}
 

@@ -70,6 +70,12 @@ async function explanation(view, offset) {
 
 export const assistance = [
   colouring,
-  autocompletion({ override: [completions], icons: false, activateOnTypingDelay: 200 }),
+  // Nothing is selected at first, so Enter starts a new line unless a choice was made.
+  autocompletion({
+    override: [completions],
+    icons: false,
+    activateOnTypingDelay: 200,
+    selectOnOpen: false,
+  }),
   hoverTooltip(explanation, { hideOnChange: true }),
 ];

@@ -13,7 +13,8 @@ let timer = null;
 let isStarted = false;
 
 // What the last check found. See worker/editor_help.py.
-export let found = { mistakes: [], kinds: {}, in_use: [], used_files: [] };
+const NOTHING_YET = { mistakes: [], kinds: {}, in_use: [], used_files: [], idle_files: [] };
+export let found = NOTHING_YET;
 export const onCheck = (listener) => listeners.check.push(listener);
 export const onBoard = (listener) => listeners.board.push(listener);
 
@@ -63,5 +64,9 @@ function checkAfter(milliseconds) {
   timer = setTimeout(check, milliseconds);
 }
 
+work.on("opened", () => {
+  found = NOTHING_YET;
+  listMistakes(byId("mistakes"), []);
+});
 work.on("changed", () => checkAfter(PAUSE_MILLISECONDS));
 work.on("opened shown", () => checkAfter(0));

@@ -2,10 +2,20 @@
 
 import { byId, element } from "./dom.js";
 import { telling } from "./notices.js";
+import { Stopped } from "./python.js";
 
 const dialog = byId("dialog");
+let showing = new AbortController(); // It is aborted when what is in the dialog goes.
+
+function setBusy(isBusy) {
+  dialog.ariaBusy = String(isBusy);
+  byId("dialog-waiting").hidden = !isBusy;
+}
 
 export function openDialog(title, ...parts) {
+  showing.abort();
+  showing = new AbortController();
+  setBusy(false);
   byId("dialog-title").textContent = title;
   byId("dialog-mistakes").replaceChildren();
   byId("dialog-body").replaceChildren(...parts.flat().filter(Boolean));
@@ -14,11 +24,32 @@ export function openDialog(title, ...parts) {
   dialog.querySelector("input[type=text]")?.select();
 }
 
-export const closeDialog = () => dialog.close();
+export function closeDialog() {
+  showing.abort();
+  dialog.close();
+}
 
-// The dialog closes once the task is done, unless that gives false or is refused.
+// The dialog closes once the task is done, unless that gives false or is refused. Meanwhile it
+// starts no other task. The task is given a signal, by which closing the dialog calls it off.
 export const closing = (task) =>
-  telling(async () => (await task()) !== false && closeDialog(), byId("dialog-mistakes"));
+  telling(async () => {
+    if (dialog.ariaBusy === "true") return;
+    const { signal } = showing;
+    setBusy(true);
+    try {
+      if ((await task(signal)) !== false && !signal.aborted) closeDialog();
+    } catch (failure) {
+      throw signal.aborted ? new Stopped() : failure;
+    } finally {
+      if (!signal.aborted) setBusy(false);
+    }
+  }, byId("dialog-mistakes"));
+
+// A task that has no dialog of its own to wait in.
+export function waitFor(title, task) {
+  openDialog(title);
+  return closing(task)();
+}
 
 export const tile = (title, words, task, tag = "") =>
   element(
@@ -35,8 +66,19 @@ export const tiles = (heading, items) =>
     : [];
 
 byId("dialog-close").onclick = closeDialog;
-dialog.onmousedown = ({ target, clientX, clientY }) => {
+dialog.oncancel = () => showing.abort();
+dialog.onmousedown = ({ target, clientX, clientY, detail }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  if (target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom))
-    closeDialog();
+  const isOutside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (target === dialog && isOutside && detail < 2) closeDialog();
 };
+// The second half of a double click would land on whatever the first had put there.
+dialog.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest(".tile, .kept")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);

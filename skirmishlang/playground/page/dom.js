@@ -21,10 +21,16 @@ export function picture(markup) {
 
 // A whole page that Python wrote, whose own policy lets no script run but ours.
 // It is also kept away from this page's storage, unless this page has to reach in to print it.
-export function frame(title, page, { isToPrint = false } = {}) {
+// `style` is added to it, and to its policy.
+export function frame(title, page, { isToPrint = false, style = "" } = {}) {
   const made = element("iframe", { title });
   if (!isToPrint) made.sandbox = "allow-scripts allow-downloads";
-  made.srcdoc = page;
+  const nonce = crypto.getRandomValues(new Uint32Array(4)).join("");
+  made.srcdoc = style
+    ? page
+        .replace("style-src ", `$&'nonce-${nonce}' `)
+        .replace("</style>", () => `</style><style nonce="${nonce}">${style}</style>`)
+    : page;
   return made;
 }
 

@@ -1,19 +1,23 @@
 // The text of the open files. Each has its own history of changes to undo.
 
-import { acceptCompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, moveCompletionSelection } from "@codemirror/autocomplete";
 import {
   defaultKeymap,
   history,
   historyKeymap,
   indentWithTab,
   isolateHistory,
+  redo,
+  redoDepth,
+  undo,
+  undoDepth,
 } from "@codemirror/commands";
 import { indentService, indentUnit } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { assistance } from "./assistance.js";
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 import { work } from "./work.js";
 
 const INDENT = 4;
@@ -26,6 +30,19 @@ function indentation(context, position) {
   return context.lineIndent(from, -1) + (/^[^#]*:\s*$/.test(text) ? INDENT : 0);
 }
 
+const completeTheWord = (view) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+
+// A phone has no Ctrl+Z. The buttons come with the first edit, and then stay where they are.
+function offerUndo({ state }) {
+  for (const [name, depth] of Object.entries({ undo: undoDepth(state), redo: redoDepth(state) })) {
+    for (const each of all(`[data-edit=${name}]`)) {
+      each.disabled = depth === 0;
+      each.hidden = undoDepth(state) + redoDepth(state) === 0;
+    }
+  }
+}
+
 const extensions = [
   lineNumbers(),
   lintGutter(),
@@ -34,20 +51,27 @@ const extensions = [
   indentUnit.of(" ".repeat(INDENT)),
   indentService.of(indentation),
   keymap.of([
-    { key: "Tab", run: acceptCompletion },
+    { key: "Tab", run: completeTheWord },
     indentWithTab,
     ...defaultKeymap,
     ...historyKeymap,
   ]),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "The text of the file" }),
+  EditorView.contentAttributes.of({ "aria-label": "The text of the file", tabindex: "0" }),
   EditorView.updateListener.of(
     ({ docChanged, state }) => docChanged && work.write(shown, state.doc.toString()),
   ),
+  EditorView.updateListener.of(offerUndo),
+  EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
   assistance,
 ];
 
 export const view = new EditorView({ parent: byId("editor") });
+
+for (const each of all("[data-edit]")) {
+  each.onclick = () => ({ undo, redo })[each.dataset.edit](view);
+  each.onmousedown = (event) => event.preventDefault(); // A phone's keyboard stays as it is.
+}
 
 // Brings the editor into line with the work, which a drag or a dialog may have changed.
 function follow() {

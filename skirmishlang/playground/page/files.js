@@ -1,16 +1,16 @@
 // The tabs of the open files, and what can be done to them.
 
-import { found } from "./checking.js";
+import { found, onCheck } from "./checking.js";
 import { closing, openDialog, tile, tiles } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
+import { askOfTheWork, bringIn } from "./edits.js";
 import { notify } from "./notices.js";
-import { desk } from "./python.js";
 import { showPane } from "./tabs.js";
 import { work } from "./work.js";
 
 const STARTERS = {
   "house-rules": ["House rules", "Changes to the game, which are added to this battle."],
-  scenario: ["A scenario", "A board and two forces, ready to fight."],
+  scenario: ["A scenario", "Another battle, by the rules that are in force."],
   ruleset: ["A whole game", "Rules of your own, with a first battle to try them in."],
 };
 
@@ -36,13 +36,26 @@ function drawTabs() {
     .scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+export const putInForce = (name) => work.change({ with: [...work.with, name] });
+
+// Otherwise one could edit a file for an evening, and wonder why nothing changes.
+function sayIfIdle() {
+  const name = work.shown;
+  const isIdle = found.idle_files.includes(name) && ![work.main, ...work.with].includes(name);
+  const [words, offer, task] = {
+    "house rules": ["These house rules are not in force.", "Put them in force", () => putInForce(name)],
+    scenario: ["This is not the battle on the board.", "Make it the battle", () => work.change({ main: name })],
+  }[found.kinds[name]] ?? [`The battle does not use this file. It would with: uses "${name}"`];
+  byId("idle").hidden = !isIdle;
+  byId("idle").replaceChildren(`${words} `, offer ? button(offer, task, "link") : "");
+}
+
 const nameField = (value) =>
   element("input", { type: "text", value, autocapitalize: "off", spellcheck: false });
 const labelled = (field) => element("label", { className: "field" }, "Name", field);
 
-export async function startFile(kind, name) {
-  const { work: content, shown } = await desk.ask("new_file", { work: work.content, kind, name });
-  work.change({ ...content, shown });
+export async function startFile(kind, name, signal) {
+  await bringIn("new_file", { kind, name }, signal);
   showPane("text");
 }
 
@@ -56,22 +69,21 @@ export function unusedName(stem) {
 function newFile() {
   const field = nameField(unusedName("our_club"));
   const starters = Object.entries(STARTERS).map(([kind, words]) =>
-    tile(...words, () => startFile(kind, field.value)),
+    tile(...words, (signal) => startFile(kind, field.value, signal)),
   );
   openDialog("A new file", labelled(field), tiles("", starters));
 }
 
-async function tidy() {
-  const { shown, revision } = work;
-  const text = await desk.ask("tidy", { work: work.content, name: shown });
-  if (revision === work.revision) work.write(shown, text);
+async function tidy(signal) {
+  const name = work.shown;
+  work.write(name, await askOfTheWork("tidy", { name }, signal));
 }
 
 function rename() {
   const [old, field] = [work.shown, nameField(work.shown)];
-  const carryOut = closing(async () => {
+  const carryOut = closing(async (signal) => {
     if (field.value === old) return;
-    const name = await desk.ask("free_name", { work: work.content, name: field.value });
+    const name = await askOfTheWork("free_name", { name: field.value }, signal);
     const renamed = (each) => (each === old ? name : each);
     const files = Object.fromEntries(
       Object.entries(work.files).map(([each, text]) => [renamed(each), text]),
@@ -92,40 +104,28 @@ function rename() {
 }
 
 function remove() {
-  const name = work.shown;
-  const carryOut = () => {
-    const { [name]: _, ...files } = work.files;
-    const names = Object.keys(files);
-    const main =
-      name === work.main
-        ? (names.find((each) => found.kinds[each] === "scenario") ?? names[0])
-        : work.main;
-    work.change({
-      files,
-      main,
-      with: work.with.filter((each) => each !== name && each !== main),
-      shown: main,
-    });
-    notify(`${name} is deleted.`);
-  };
-  openDialog(
-    `Delete ${name}?`,
-    element("p", {}, "This cannot be undone."),
-    button("Delete it", closing(carryOut), "primary"),
-  );
-  return false;
+  const { shown: name, content: before } = work;
+  const { [name]: _, ...files } = work.files;
+  const names = Object.keys(files);
+  const main =
+    name === work.main
+      ? (names.find((each) => found.kinds[each] === "scenario") ?? names[0])
+      : work.main;
+  work.keepCopy(`${work.title}, with ${name}`);
+  work.change({
+    files,
+    main,
+    with: work.with.filter((each) => each !== name && each !== main),
+    shown: main,
+  });
+  notify(`${name} is deleted. A copy is under Open, in “Recently deleted”.`, {
+    offer: ["Undo", () => work.change({ ...before, shown: name })],
+  });
 }
 
 function fileMenu() {
   const name = work.shown;
-  const isOtherBattle = name !== work.main && found.kinds[name] === "scenario";
   const choices = [
-    isOtherBattle &&
-      tile(
-        "Make this the battle",
-        "The board and the other tabs will be about this scenario.",
-        () => work.change({ main: name }),
-      ),
     tile("Tidy", "Even out the spacing, and line up tables.", tidy),
     tile("Rename", "A “uses” line that names it must be changed to match.", rename),
     Object.keys(work.files).length > 1 && tile("Delete", "Take it out of this work.", remove),
@@ -134,5 +134,7 @@ function fileMenu() {
 }
 
 work.on("opened changed shown", drawTabs);
+work.on("opened changed shown", sayIfIdle);
+onCheck(sayIfIdle);
 byId("new-file").onclick = newFile;
 byId("file-menu").onclick = fileMenu;

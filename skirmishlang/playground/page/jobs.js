@@ -2,34 +2,63 @@
 
 import { onBoard } from "./checking.js";
 import { button, byId, element } from "./dom.js";
-import { listMistakes, telling } from "./notices.js";
-import { backRoom, Stopped } from "./python.js";
+import { listMistakes } from "./notices.js";
+import { borrow, giveBack, Refusal, Stopped, warmUp } from "./python.js";
 import { onPane } from "./tabs.js";
 import { work } from "./work.js";
 
-// The second Python is started ahead of need: at once if there are cores to spare.
-let warming = null;
-// A job will tell of any failure.
-const warmUp = () => (warming ??= backRoom.ask("warm_up").catch(() => {}));
+const STOPPED = { severity: "warning", message: "Stopped.", help: "" };
+
+// A Python for jobs is started ahead of need: at once if there are cores to spare.
 onBoard(() => navigator.hardwareConcurrency > 2 && warmUp());
 
+// One run of a pane's task. Its Pythons are its own, so that stopping it stops no other.
+class Job {
+  #pythons = [];
+  #stopping = new AbortController();
+  mistakes = []; // These are shown with the result.
+  signal = this.#stopping.signal;
+  stopped = new Promise((resolve) => this.signal.addEventListener("abort", () => resolve()));
+
+  hire() {
+    this.#pythons.push(borrow());
+    return this.#pythons.at(-1);
+  }
+
+  // Throws Stopped as soon as the job is stopped.
+  async ask(...asked) {
+    const asking = (this.#pythons[0] ?? this.hire()).ask(...asked);
+    const answer = await Promise.race([asking, this.stopped]);
+    if (this.signal.aborted) throw new Stopped();
+    return answer;
+  }
+
+  stop() {
+    this.#stopping.abort();
+    this.#pythons.splice(0).forEach(giveBack);
+  }
+}
+
 export class JobPane {
-  // `task` is given this pane, and gives the elements of the result.
+  #job = null;
+  onEnd = () => {};
+  revision = null; // The last job was for this revision of the work.
+
+  // `task` is given this pane and the job, and gives the elements of the result.
   constructor(id, task) {
     const pane = byId(id);
     this.form = pane.querySelector("form");
     this.fields = this.form.elements;
     this.result = pane.querySelector(".result");
-    this.mistakes = element("div", { className: "mistakes" });
-    this.bar = element("progress");
+    this.mistakes = element("div", { className: "mistakes", role: "alert" });
+    this.bar = element("progress", { ariaLabel: "Progress" });
     this.words = element("span", { role: "status" });
-    this.stopButton = button("Stop", () => this.onStop());
     this.progress = element(
       "div",
       { className: "progress", hidden: true },
       this.bar,
       this.words,
-      this.stopButton,
+      button("Stop", () => this.#job?.stop()),
     );
     this.outdated = element(
       "p",
@@ -37,18 +66,22 @@ export class JobPane {
       "The text has changed since this was made.",
     );
     this.form.after(this.progress, this.mistakes, this.outdated);
-    this.madeAt = this.job = null;
-    onPane((name) => name === id && warmUp());
-    this.start = telling(() => this.#carryOut(task), this.mistakes);
+    this.start = () => this.#carryOut(task);
     this.form.onsubmit = (event) => (event.preventDefault(), this.start());
     const introduction = [...this.result.children];
-    work.on("changed", () => (this.outdated.hidden = this.madeAt === null));
-    work.on("opened", () => {
-      this.#abandon();
-      this.result.replaceChildren(...introduction);
-      this.mistakes.replaceChildren();
-      [this.madeAt, this.outdated.hidden] = [null, true];
+    onPane((name) => name === id && warmUp());
+    work.on("changed", () => {
+      this.warn([]); // They may have been mended.
+      this.#markIfOutdated();
     });
+    work.on("opened", () => {
+      this.clear();
+      this.result.replaceChildren(...introduction);
+    });
+  }
+
+  get isBusy() {
+    return this.#job !== null;
   }
 
   // With no `share`, the bar only shows that work is going on.
@@ -62,28 +95,41 @@ export class JobPane {
     listMistakes(this.mistakes, mistakes);
   }
 
-  #abandon() {
-    if (this.job) backRoom.stop();
-    [this.job, this.progress.hidden] = [null, true];
+  // An earlier result would be taken for the answer to what is asked next.
+  clear() {
+    this.#job?.stop();
+    [this.#job, this.revision] = [null, null];
+    this.progress.hidden = this.outdated.hidden = true;
+    this.result.replaceChildren();
+    this.warn([]);
+  }
+
+  #markIfOutdated() {
+    const hasResult = this.revision !== null && (this.result.firstChild || this.mistakes.firstChild);
+    this.outdated.hidden = !hasResult || this.revision === work.revision;
   }
 
   async #carryOut(task) {
-    this.#abandon();
-    const job = (this.job = {});
-    const { revision } = work;
-    this.onStop = () => backRoom.stop();
+    this.clear();
+    const job = (this.#job = new Job());
+    this.revision = work.revision;
     this.tell("Working…");
     this.progress.hidden = false;
     try {
-      const made = await task(this);
-      if (this.job !== job) return;
+      const made = await task(this, job);
+      if (this.#job !== job) return;
       this.result.replaceChildren(...made.filter(Boolean));
-      [this.madeAt, this.outdated.hidden] = [revision, revision === work.revision];
+      this.warn(job.mistakes);
     } catch (failure) {
-      if (!(failure instanceof Stopped)) throw failure;
-      if (this.job === job) this.warn([{ severity: "warning", message: "Stopped.", help: "" }]);
+      if (!(failure instanceof Stopped || failure instanceof Refusal)) throw failure;
+      if (this.#job === job) this.warn(failure.mistakes ?? [STOPPED]);
     } finally {
-      if (this.job === job) [this.job, this.progress.hidden] = [null, true];
+      job.stop();
+      if (this.#job === job) {
+        [this.#job, this.progress.hidden] = [null, true];
+        this.#markIfOutdated();
+        this.onEnd();
+      }
     }
   }
 }

@@ -10,7 +10,8 @@ import "./simulate.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { byId } from "./dom.js";
 import { select } from "./editor.js";
-import { notify, places } from "./notices.js";
+import { announce, places } from "./notices.js";
+import { offlineState } from "./offline.js";
 import { openAtStart } from "./opening.js";
 import { showPane } from "./tabs.js";
 import { work } from "./work.js";
@@ -20,8 +21,20 @@ places.onGoTo = (mistake) => {
   showPane("text");
   select(mistake);
 };
-work.on("trouble", ({ detail }) => notify(detail, { isTrouble: true }));
-byId("help").onclick = () => openDialog("How it works", byId("help-text").content.cloneNode(true));
+let unsafe = null;
+work.on("safety", () => {
+  const words = "This browser will not keep your work: it is full, or private. Use Save before you leave.";
+  unsafe?.remove();
+  unsafe = work.isUnsafe ? announce(words, { isTrouble: true }) : null;
+});
+work.on("copied", () =>
+  announce("Another tab has changed this work, so yours is now a copy. Both are under Open."),
+);
+byId("help").onclick = () => {
+  const help = byId("help-text").content.cloneNode(true);
+  help.querySelector("#offline").replaceWith(...offlineState());
+  openDialog("How it works", help);
+};
 byId("unstarted").remove();
 showPane("board");
 openAtStart();

@@ -3,21 +3,20 @@
 import { onBoard } from "./checking.js";
 import { button, byId, element } from "./dom.js";
 import { JobPane } from "./jobs.js";
-import { backRoom } from "./python.js";
 import { work } from "./work.js";
 
 const STAGES = { exact: "Following every way it can go…", sampled: "Sampling…" };
 
-const pane = new JobPane("odds", async ({ fields }) => {
+const pane = new JobPane("odds", async ({ fields }, job) => {
   const asked = {
     work: work.content,
     of: fields.of.value,
     is_of_dice: fields.sort.value === "dice",
   };
-  const odds = await backRoom.ask("odds", asked, ({ stage, done }) =>
+  const odds = await job.ask("odds", asked, ({ stage, done }) =>
     pane.tell(STAGES[stage], done),
   );
-  pane.warn(odds.mistakes);
+  job.mistakes = odds.mistakes;
   const likeliest = Math.max(...odds.rows.map(([, , share]) => share));
   const cells = (name, texts) => texts.map((each) => element(name, { className: "number" }, each));
   const row = ([label, figures, share]) => {

@@ -1,11 +1,12 @@
 // The ways to open work: an example, what this browser has kept, files, and a link.
 
-import { openDialog, tile, tiles } from "./dialog.js";
+import { openDialog, tile, tiles, waitFor } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
-import { notify, telling } from "./notices.js";
+import { bringIn, openOther } from "./edits.js";
+import { notify } from "./notices.js";
 import { desk, Refusal } from "./python.js";
 import shipped from "./shipped.js";
-import { keptWork, lastOpened } from "./storage.js";
+import { DAYS_IN_THE_BIN, keptWork, lastOpened } from "./storage.js";
 import { work } from "./work.js";
 
 const SHELVES = {
@@ -15,11 +16,7 @@ const SHELVES = {
   library: "Parts for your own games",
 };
 
-// Where the browser keeps nothing, other work takes the place of the only copy.
-const mayLeave = () =>
-  !work.isUnsafe || confirm("Your changes could not be kept in this browser. Leave them?");
-const open = (content, options) => mayLeave() && work.open(content, options);
-const openExample = ({ work: content, title }) => open(content, { title, isKept: false });
+const openExample = ({ work: content, title }) => openOther(content, { title, isKept: false });
 
 function offerExamples() {
   const shelf = ([kind, heading]) => {
@@ -39,32 +36,51 @@ function offerExamples() {
   openDialog("Examples", ...Object.entries(SHELVES).map(shelf));
 }
 
+const dateOf = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const namesIn = (entry) => Object.keys(entry.files).join(", ");
+
+// Deleted work keeps its place until the dialog closes, so that no other comes under the pointer.
 function keptTile(entry) {
-  const when = new Date(entry.changed).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
   const isOpen = entry.id === work.id;
-  const forget = button(
-    "Delete",
-    () =>
-      Object.assign(forget, {
-        textContent: "Delete for good?",
-        onclick: () => (keptWork.discard(entry.id), offerKept()),
-      }),
-    "link",
-  );
+  const holder = element("div", { className: "kept" });
   const opener = tile(
     entry.title,
-    Object.keys(entry.files).join(", "),
-    () => open(keptWork.read(entry.id) ?? entry),
-    isOpen ? "Open now" : when,
+    namesIn(entry),
+    () => openOther(keptWork.read(entry.id) ?? entry),
+    isOpen ? "Open now" : dateOf(entry.changed),
   );
-  return element("div", { className: "kept" }, opener, !isOpen && forget);
+  const toggle = () => {
+    if (opener.disabled) keptWork.restore(entry.id);
+    else keptWork.discard(entry.id);
+    opener.disabled = !keptWork.has(entry.id);
+    link.textContent = opener.disabled ? "Deleted. Undo" : "Delete";
+  };
+  const link = button("Delete", toggle, "link");
+  holder.append(opener, isOpen ? "" : link);
+  return holder;
+}
+
+function recentlyDeleted(entries) {
+  const restorer = ({ id, ...entry }) =>
+    tile(
+      entry.title,
+      namesIn(entry),
+      () => (keptWork.restore(id), openOther(entry)),
+      `Deleted ${dateOf(entry.deleted)}`,
+    );
+  const words = `Pick one to have it back. Each is kept for ${DAYS_IN_THE_BIN} days, unless the room is needed.`;
+  return element(
+    "details",
+    { id: "deleted" },
+    element("summary", {}, `Recently deleted (${entries.length})`),
+    element("p", { className: "faint" }, words),
+    tiles("", entries.map(restorer)),
+  );
 }
 
 function offerKept() {
-  const { kept, unreadable } = keptWork.all();
+  const { kept, deleted, unreadable } = keptWork.all();
   openDialog(
     "Open",
     tiles("", [
@@ -73,6 +89,7 @@ function offerKept() {
       ),
     ]),
     tiles("Your work in this browser", kept.map(keptTile)),
+    deleted.length > 0 && recentlyDeleted(deleted),
     unreadable > 0 &&
       element(
         "p",
@@ -90,7 +107,9 @@ const base64Of = (file) =>
     reader.readAsDataURL(file);
   });
 
-const openFiles = telling(async (chosen) => {
+const openFiles = (chosen) => waitFor("Open", (signal) => readIn(chosen, signal));
+
+async function readIn(chosen, signal) {
   const { bundle_bytes, bundle_files } = shipped.limits;
   if (
     chosen.length > bundle_files ||
@@ -102,28 +121,22 @@ const openFiles = telling(async (chosen) => {
     );
   }
   const files = await Promise.all(chosen.map(async (file) => [file.name, await base64Of(file)]));
-  const { revision } = work;
-  const {
-    work: content,
-    is_new,
-    shown,
-  } = await desk.ask("open_files", { work: work.content, files });
-  if (is_new || revision !== work.revision) open(content, { shown });
-  else work.change({ ...content, shown });
-});
+  await bringIn("open_files", { files }, signal);
+}
 
-const openLink = telling(async () => {
+function openLink() {
   const fragment = location.hash.slice(1);
   if (!fragment) return;
-  notify("Opening the link…");
-  const content = await desk.ask("open_link", { fragment });
-  if (open(content) === false) return;
-  // Otherwise a reload would open the link again.
-  history.replaceState(null, "", location.pathname + location.search);
-  notify(
-    "This is your own copy of what the link holds. Anything that you had before is under Open.",
-  );
-});
+  waitFor("Opening the link", async (signal) => {
+    const content = await desk.ask("open_link", { fragment });
+    if (signal.aborted || !openOther(content)) return;
+    // Otherwise a reload would open the link again.
+    history.replaceState(null, "", location.pathname + location.search);
+    notify(
+      "This is your own copy of what the link holds. Anything that you had before is under Open.",
+    );
+  });
+}
 
 export function openAtStart() {
   const id = lastOpened();

@@ -10,7 +10,8 @@ const contentOf = (each) => ({
 });
 const isSame = (a, b) => JSON.stringify(contentOf(a)) === JSON.stringify(contentOf(b));
 
-// Its events are `opened`, `changed`, `shown`, and `trouble` with a sentence as its `detail`.
+// Its events are `opened`, `changed`, `shown`, `copied` when another tab has changed the same work,
+// and `safety` when `isUnsafe` changes.
 class Work extends EventTarget {
   id = null;
   title = "";
@@ -20,11 +21,16 @@ class Work extends EventTarget {
   set = [];
   shown = "";
   revision = 0; // An answer about an earlier revision is out of date.
+  opening = 0; // It counts the pieces of work that have been opened.
   #kept = null; // This is the stored entry, as this tab last read or wrote it.
   #isUnsafe = false;
 
   get content() {
     return contentOf(this);
+  }
+
+  has(name) {
+    return Object.hasOwn(this.files, name);
   }
 
   on(names, listener) {
@@ -44,6 +50,8 @@ class Work extends EventTarget {
       shown: Object.hasOwn(content.files, wanted) ? wanted : content.main,
     });
     this.revision += 1;
+    this.opening += 1;
+    this.#setUnsafe(false);
     if (isKept && !kept) this.#keep();
     noteOpened(kept || isKept ? this.id : `example:${content.shown}`);
     this.#announce("opened");
@@ -58,6 +66,13 @@ class Work extends EventTarget {
 
   write(name, text) {
     if (this.files[name] !== text) this.change({ files: { ...this.files, [name]: text } });
+  }
+
+  // Puts a copy of it among what was deleted, before a part of it is.
+  keepCopy(title) {
+    const id = freshId();
+    keptWork.write(id, { ...this.content, title, shown: this.shown });
+    keptWork.discard(id);
   }
 
   show(name) {
@@ -85,23 +100,21 @@ class Work extends EventTarget {
   #keep(changed = Date.now()) {
     if (this.#isOvertaken()) {
       this.id = freshId();
-      this.#announce(
-        "trouble",
-        "Another tab has changed this work, so yours is now a copy. Both are under Open.",
-      );
+      this.#announce("copied");
     }
     const entry = { ...this.content, title: this.title, shown: this.shown, changed };
     const isWritten = keptWork.write(this.id, entry);
     if (isWritten) {
       this.#kept = entry;
       noteOpened(this.id);
-    } else if (!this.#isUnsafe) {
-      this.#announce(
-        "trouble",
-        "This browser will not keep your work: it is full, or private. Use Save before you leave.",
-      );
     }
-    this.#isUnsafe = !isWritten;
+    this.#setUnsafe(!isWritten);
+  }
+
+  #setUnsafe(isUnsafe) {
+    if (isUnsafe === this.#isUnsafe) return;
+    this.#isUnsafe = isUnsafe;
+    this.#announce("safety");
   }
 
   // Whether there are changes that the browser would not keep.
@@ -109,8 +122,8 @@ class Work extends EventTarget {
     return this.#isUnsafe;
   }
 
-  #announce(name, detail) {
-    this.dispatchEvent(new CustomEvent(name, { detail }));
+  #announce(name) {
+    this.dispatchEvent(new Event(name));
   }
 }
 

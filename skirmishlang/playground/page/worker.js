@@ -1,7 +1,6 @@
 // Starts Python in a worker, and hands it the page's requests one at a time.
 
-import { loadPyodide } from "../pyodide/pyodide.js";
-import createPyodideModule from "../pyodide/pyodide.asm.js";
+import PYODIDE from "./pyodide_folder.js";
 
 const site = (path) => new URL(`../${path}`, import.meta.url).href;
 
@@ -23,9 +22,13 @@ function die(failure) {
 }
 
 async function start() {
+  const indexURL = site(`../${PYODIDE}/`);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.js", "pyodide.asm.js"].map((name) => import(indexURL + name)),
+  );
   const [pyodide, archive] = await Promise.all([
     loadPyodide({
-      indexURL: site("pyodide/"),
+      indexURL,
       createPyodideModule,
       env: { PYTHONPATH: "/site", SKIRMISH_CACHE: "/site/cache" },
     }),
@@ -39,10 +42,10 @@ async function start() {
 
 const desk = start().catch(die);
 
-onmessage = async ({ data: { request, json } }) => {
+export async function answer({ request, json }) {
   try {
     postMessage({ reply: (await desk).answer(request, json) });
   } catch (failure) {
     die(failure);
   }
-};
+}

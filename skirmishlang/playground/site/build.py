@@ -13,6 +13,7 @@ from attrs import asdict
 from skirmishlang.layers.sources import SourceSet
 from skirmishlang.limits import Limits
 from skirmishlang.loading import load_sources
+from skirmishlang.playground.site.edition import laid_out
 from skirmishlang.playground.site.examples import examples
 from skirmishlang.playground.site.folder import check_free, write_folder
 from skirmishlang.playground.site.licences import licences
@@ -29,27 +30,29 @@ _PYODIDE_FILES = (
     *("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
     *("python_stdlib.zip", "pyodide-lock.json"),
 )
+_PYODIDE_FOLDER = f"libraries/{PYODIDE.stem}"
 
 
 def build_site(folder: Path) -> None:
     check_free(folder)
     fetched = fetch((PYODIDE, *EDITOR))
-    site = _own_files()
-    for name in _PYODIDE_FILES:  # Many hosts do not know that .mjs is JavaScript.
-        site[f"pyodide/{name.replace('.mjs', '.js')}"] = fetched[PYODIDE][name]
-    for package in EDITOR:
-        site[f"editor/{package.stem}.js"] = fetched[package][package.module]
-    site["licences.txt"] = licences(fetched).encode()
-    write_folder(folder, site)
+    # Many hosts do not know that .mjs is JavaScript.
+    libraries = {
+        f"{_PYODIDE_FOLDER}/{name.replace('.mjs', '.js')}": fetched[PYODIDE][name]
+        for name in _PYODIDE_FILES
+    } | {f"libraries/{each.stem}.js": fetched[each][each.module] for each in EDITOR}
+    index = _index(_markup("index.html"))
+    write_folder(folder, laid_out(index, _own_files(), libraries, licences(fetched).encode()))
 
 
 def _own_files() -> Files:
     sources = files("skirmishlang.playground").joinpath("page")
-    shipped = {"examples": examples(), "limits": asdict(Limits())}
+    viewer_style = sources.joinpath("viewer.css").read_text(encoding="utf-8")
+    shipped = {"examples": examples(), "limits": asdict(Limits()), "viewer_style": viewer_style}
     return {
-        "index.html": _index(_markup("index.html")).encode(),
         "python.zip": python_archive(),
         "page/shipped.js": f"export default {json.dumps(shipped)};\n".encode(),
+        "page/pyodide_folder.js": f"export default {json.dumps(_PYODIDE_FOLDER)};\n".encode(),
         "page/base.css": files("skirmishlang.views").joinpath("page_parts/base.css").read_bytes(),
     } | {
         f"page/{each.name}": each.read_bytes()
@@ -65,12 +68,13 @@ def _markup(name: str) -> str:
 
 
 def _index(template: str) -> str:
-    imports = json.dumps({"imports": {each.name: f"./editor/{each.stem}.js" for each in EDITOR}})
+    imports = json.dumps({"imports": {each.name: f"./libraries/{each.stem}.js" for each in EDITOR}})
     policy = (
         "default-src 'none'; "
         f"script-src 'self' 'wasm-unsafe-eval' {policy_source(imports)} {_framed_scripts()}; "
         "style-src 'self' 'unsafe-inline'; "  # CodeMirror makes its styles as it goes.
         "img-src 'self' data:; connect-src 'self'; worker-src 'self' blob:; "
+        "manifest-src 'self'; "
         "base-uri 'none'; form-action 'none'"
     )
     return template.replace("{{ policy }}", policy).replace("{{ imports }}", imports)

@@ -17,6 +17,7 @@ from skirmishlang.syntax.tables import store_for, store_tables, tables
 LIBRARIES = {
     "attrs": ("attr", "attrs"),
     "charset-normalizer": ("charset_normalizer",),  # Its compiled parts come as Python too.
+    "defusedxml": ("defusedxml",),
     "Jinja2": ("jinja2",),
     "MarkupSafe": ("markupsafe",),  # Without its C part, it falls back on Python.
     "mypy_extensions": ("mypy_extensions",),

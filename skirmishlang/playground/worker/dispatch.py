@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from skirmishlang.diagnostics import Fault, SkirmishError, our_fault, whole_file
 from skirmishlang.limits import deep_stack
 from skirmishlang.live.session.questions import Refused
 from skirmishlang.playground.worker.mistakes import as_shown
 from skirmishlang.playground.worker.work import Json, Work
-
-if TYPE_CHECKING:
-    from skirmishlang.playground.worker.match import MatchTable
 
 # A module is imported when it is first needed, since a browser has to compile it first.
 _MODULE_OF = {
@@ -24,11 +20,15 @@ _MODULE_OF = {
         "editor_help": "check colours complete hover tidy",
         "board_preview": "board",
         "drag": "drag",
-        "files": "share open_link open_files save_bundle new_file free_name",
-        "jobs": "run sheet odds simulate",
+        "files": "share open_link open_files save_bundle",
+        "new_files": "new_file free_name",
+        "jobs": "run sheet odds",
+        "simulation": "play_batch",
     }.items()
     for request in requests.split()
 }
+# A request such as `match.undo` goes to an object that remembers the earlier ones.
+_KEEPER_OF = {"match": ("match", "MatchTable"), "simulation": ("simulation", "Scorer")}
 
 
 class Desk:
@@ -36,7 +36,7 @@ class Desk:
 
     def __init__(self, tell: Callable[[str], object]) -> None:
         self._tell = tell
-        self._slices: Iterator[Json] = iter(())
+        self._keepers: dict[str, Any] = {}
 
     def answer(self, request: str, arguments: str) -> str:
         """An object with either `answer` or `mistakes`."""
@@ -56,24 +56,18 @@ class Desk:
     def _answer(self, request: str, arguments: Json) -> Any:
         if "work" in arguments:
             arguments["work"] = Work.from_json(arguments["work"])
-        if request.startswith("match."):
-            return self._table.answer(request.removeprefix("match."), arguments)
-        if request == "simulate_more":
-            return next(self._slices)
+        topic, _, command = request.partition(".")
+        if command:
+            if topic not in self._keepers:
+                self._keepers[topic] = _member(*_KEEPER_OF[topic])()
+            return self._keepers[topic].answer(command, arguments)
         if request == "warm_up":
-            import_module(f"{__package__}.jobs")
+            _member("simulation", "play_batch")
             return None
         if request == "odds":
             arguments["tell"] = lambda news: self._tell(json.dumps(news))
-        module = import_module(f"{__package__}.{_MODULE_OF[request]}")
-        answer = getattr(module, request)(**arguments)
-        if request == "simulate":
-            self._slices = answer
-            return next(self._slices)
-        return answer
+        return _member(_MODULE_OF[request], request)(**arguments)
 
-    @cached_property
-    def _table(self) -> MatchTable:
-        from skirmishlang.playground.worker.match import MatchTable
 
-        return MatchTable()
+def _member(module: str, name: str) -> Any:
+    return getattr(import_module(f"{__package__}.{module}"), name)

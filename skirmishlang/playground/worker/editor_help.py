@@ -33,6 +33,8 @@ def check(work: Work, name: str) -> Json:
         "kinds": {each: kind_of(text) for each, text in work.files},
         "in_use": [_short_name(each.source.name) for each in layers],
         "used_files": list(game.sources.texts),
+        # While a `uses` line is wrong, nobody can say which files the battle would use.
+        "idle_files": [each for each in work.texts if layers and each not in game.sources.texts],
     }
 
 
@@ -40,11 +42,16 @@ def _short_name(name: str) -> str:
     return key_of(posixpath.splitext(posixpath.basename(name))[0])
 
 
-def kind_of(text: str) -> str | None:
-    """What its first line says that it is."""
+def header_of(text: str) -> written.Header | None:
+    """Its first line, if that says what it is."""
     code = (line for line in text.split("\n") if line.strip()[:1] not in ("", "#"))
     lines = parse(Source("", next(code, "")[:500]), Report(), LIMITS).declarations
-    return next((each.kind for each in lines if isinstance(each, written.Header)), None)
+    return next((each for each in lines if isinstance(each, written.Header)), None)
+
+
+def kind_of(text: str) -> str | None:
+    header = header_of(text)
+    return header.kind if header else None
 
 
 def colours(text: str) -> list[tuple[int, int, str]]:

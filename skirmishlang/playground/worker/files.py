@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from base64 import b64decode, b64encode
-from pathlib import Path
+from collections.abc import Mapping
 
 from attrs import evolve
 
-from skirmishlang.advice import Facility, for_the_command_line
 from skirmishlang.diagnostics import Fault
 from skirmishlang.formats.archives import is_zip
 from skirmishlang.formats.bundle import is_bundle, pack, parse_bundle
-from skirmishlang.formats.file_tree import check_apart, check_path
+from skirmishlang.formats.file_tree import check_apart
 from skirmishlang.formats.unpack import files_to_edit
 from skirmishlang.layers.sources import SHIPPED, SUFFIX, read_text
 from skirmishlang.playground.worker import links
 from skirmishlang.playground.worker.editor_help import kind_of
-from skirmishlang.playground.worker.mistakes import for_the_page
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
 from skirmishlang.shipped_files import ROOT
 from skirmishlang.syntax.encoding import decode
-from skirmishlang.tools.new import starter
-
-_ADVICE_ON_COMMANDS = re.compile(r"\A(#.*\n)+\n")
 
 
 def share(work: Work) -> str:
@@ -41,64 +35,46 @@ def save_bundle(work: Work) -> Json:
 
 
 def open_files(work: Work, files: list[tuple[str, str]]) -> Json:
-    """Each is a name, and its content in Base64. Rules without a battle join the open work."""
+    """Each is a name, and its content in Base64. Rules without a battle join the open work.
+
+    `is_new` is for work of its own, which leaves the open work as it is.
+    """
     contents = [(name, b64decode(content)) for name, content in files]
     if bundles := [(name, data) for name, data in contents if is_bundle(name) or is_zip(data)]:
         if files[1:]:
             raise Fault("not-a-file", f"{bundles[0][0]} is a bundle", "open it on its own")
-        return {"work": _unpacked(*bundles[0]).as_json(), "is_new": True}
-    check_apart(_with_suffix(name) for name, _ in contents)
-    texts = {_with_suffix(name): _decoded(name, data) for name, data in contents}
+        return {"work": _unpacked(*bundles[0]).as_json(), "is_new": True, "notes": []}
+    check_apart(with_suffix(name) for name, _ in contents)
+    texts = {with_suffix(name): _decoded(name, data) for name, data in contents}
     battles = [name for name, text in texts.items() if kind_of(text) == "scenario"]
     joined = Work(tuple(texts.items()), battles[0]) if battles else work.with_texts(texts)
     replaces = any(work.texts.get(name, text) != text for name, text in texts.items())
-    shown = (battles or list(texts))[0]
-    return {"work": joined.checked().as_json(), "is_new": bool(battles) or replaces, "shown": shown}
+    joined, notes = _in_force(joined.checked(), texts)
+    if replaces and not battles:
+        notes.append("Your work had a file of the same name. That work is under Open, unchanged.")
+    is_new, shown = bool(battles) or replaces, (battles or list(texts))[0]
+    return {"work": joined.as_json(), "is_new": is_new, "shown": shown, "notes": notes}
 
 
-def new_file(work: Work, kind: str, name: str) -> Json:
-    """House rules are added to the battle, and a scenario or a ruleset's battle takes its place."""
-    started = starter(kind, Path(free_name(work, name))).texts
-    texts = {path.as_posix(): _without_commands(text) for path, text in started.items()}
-    shown = next(iter(texts))
-    check_apart([*work.texts, *texts])
-    if battles := [name for name, text in texts.items() if kind_of(text) == "scenario"]:
-        work = Work(work.files, battles[0])
-    else:
-        texts[shown] = _for_this_game(work, texts[shown])
-        work = evolve(work, house_rules=(*work.house_rules, shown))
-    return {"work": work.with_texts(texts).checked().as_json(), "shown": shown}
+def _in_force(work: Work, texts: Mapping[str, str]) -> tuple[Work, list[str]]:
+    """Adds the house rules among these to the battle, and says which it could not."""
+    notes = []
+    for name, text in texts.items():
+        is_added = name in work.house_rules or name in work.game.sources.texts
+        if kind_of(text) == "house rules" and not is_added:
+            added = evolve(work, house_rules=(*work.house_rules, name))
+            if is_for_another_game(added) and not is_for_another_game(work):
+                notes.append(f"{name} is not in force, since it is for another game.")
+            else:
+                work = added
+    return work, notes
 
 
-def _without_commands(starter_text: str) -> str:
-    """The comments of a starter are written for the command line."""
-    listing = Facility.LIST_SHIPPED
-    text = _ADVICE_ON_COMMANDS.sub("", starter_text)
-    return text.replace(for_the_command_line(listing), for_the_page(listing))
+def is_for_another_game(work: Work) -> bool:
+    return any(each.code == "wrong-game" for each in work.game.errors)
 
 
-def free_name(work: Work, name: str) -> str:
-    """What someone typed, as the name of a file that is not yet there."""
-    if not name.strip():
-        raise Fault("unsafe-name", "a file needs a name")
-    name = _with_suffix(name.strip())
-    check_path(name)
-    if name.casefold() in map(str.casefold, work.texts):
-        raise Fault("file-exists", f"there is a file {name} already", "give another name")
-    check_apart([*work.texts, name])
-    return name
-
-
-def _for_this_game(work: Work, text: str) -> str:
-    """The starter changes one shipped game. For another, only its heading is of use."""
-    trial = work.with_texts({"starter.skirm": text})
-    if work.game.errors or not evolve(trial, house_rules=("starter.skirm",)).game.errors:
-        return text
-    advice = "# Type `set ` or `change `, and pick from the list of what this game has.\n"
-    return text.partition("\n\n")[0] + "\n\n" + advice
-
-
-def _with_suffix(name: str) -> str:
+def with_suffix(name: str) -> str:
     name = name.removesuffix(".txt")  # Some editors and browsers add it.
     return name if name.lower().endswith(SUFFIX) else name + SUFFIX
 

@@ -1,16 +1,11 @@
-"""The work that can take long: a battle, a simulation, odds and sheets."""
+"""The work that can take long: a battle, odds and sheets."""
 
 from __future__ import annotations
 
 import re
-import shlex
-from collections.abc import Callable, Iterator
-from time import perf_counter
-
-from attrs import evolve
+from collections.abc import Callable
 
 from skirmishlang.analysis.odds.odds import battle_odds, expression_odds
-from skirmishlang.analysis.simulation.simulation import Case, Simulation
 from skirmishlang.bots.seats import played_by, seats_of
 from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.chance import SEEDS
@@ -21,13 +16,9 @@ from skirmishlang.unused import SafetyNet
 from skirmishlang.views.pages import printable
 from skirmishlang.views.report.build import report_html
 from skirmishlang.views.sheet.build import sheet_html
-from skirmishlang.views.simulation.charts import results_page
-from skirmishlang.views.simulation.verdicts import Results, describe
 from skirmishlang.views.terminal.odds import odds_table
 
 Tell = Callable[[Json], object]  # It sends word of progress to the page.
-_SECONDS_A_SLICE = 0.25
-_MOST_BATTLES = 1_000_000
 
 
 def seed_in(typed: str) -> int:
@@ -55,45 +46,6 @@ def run(work: Work, seed: str = "") -> Json:
 
 def sheet(work: Work, paper: str) -> str:
     return sheet_html(work.game, paper)
-
-
-def simulate(work: Work, battles: int, compare: bool = False, seed: str = "") -> Iterator[Json]:
-    """The results so far, after each slice of time. To stop, the page asks for no more.
-
-    To `compare` is to play the same seeds without and with the house rules that were added.
-    """
-    if not 0 < battles <= _MOST_BATTLES:
-        raise Fault("limit", f"give a number of battles from 1 to {_MOST_BATTLES:,}")
-    versions = {"": work}
-    if compare:
-        versions = {"without house rules": evolve(work, house_rules=()), "with house rules": work}
-    cases = [Case(each.game, label, _command(each)) for label, each in versions.items()]
-    simulation = Simulation(cases, battles, seed_in(seed))
-    while not simulation.finished:
-        until = perf_counter() + _SECONDS_A_SLICE
-        simulation.play(1)
-        while not simulation.finished and perf_counter() < until:
-            simulation.play(1)
-        yield _standing(simulation, compare)
-
-
-def _command(work: Work) -> str:
-    extras = [word for each in work.house_rules for word in ("--with", each)]
-    settings = [word for each in work.settings for word in ("--set", each)]
-    return shlex.join(["skirmish", "run", work.main, *extras, *settings])
-
-
-def _standing(simulation: Simulation, compared: bool) -> Json:
-    played, summary = simulation.findings.battles, simulation.summaries()[-1]
-    typical = [each for each in summary.examples if each.kind == "typical"]
-    return {
-        "played": played,
-        "is_finished": simulation.finished,
-        "so_far": ", ".join(f"{each.name} {each.count:,}" for each in summary.shares if each.count),
-        "page": results_page(Results.of(simulation, compared)) if played else None,
-        "to_watch": [{"words": describe(each), "seed": str(each.seed)} for each in typical],
-        "mistakes": as_shown(simulation.diagnostics()),
-    }
 
 
 def odds(work: Work, of: str, is_of_dice: bool, tell: Tell) -> Json:

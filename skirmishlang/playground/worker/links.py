@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from urllib.parse import unquote
 
 from skirmishlang.diagnostics import Fault
 from skirmishlang.formats.archives import SIGNS_OF_DAMAGE
@@ -40,14 +41,16 @@ def work_in(fragment: str) -> Work:
 
 
 def _opened(fragment: str) -> Work:
-    found = _FRAGMENT.fullmatch(fragment)
+    found = _FRAGMENT.fullmatch("".join(unquote(fragment).split()))  # Mail breaks long lines.
     if found and int(found[1]) > VERSION:
         advice = "ask whoever keeps this site to build it again with the newest skirmishlang"
         raise Fault("newer-format", "it was made by a newer playground", advice)
-    if not (found and _BASE_64.fullmatch(found[2])):
+    if not (found and (given := _BASE_64.match(found[2]))):
         raise Damaged
+    # What follows the link, such as a full stop, is left off. Its checksum says if it is whole.
+    letters = given[0][:-1] if len(given[0]) % 4 == 1 else given[0]
     inflater = zlib.decompressobj()
-    data = inflater.decompress(urlsafe_b64decode(found[2] + "=="), _MOST_JSON + 1)
+    data = inflater.decompress(urlsafe_b64decode(letters + "=="), _MOST_JSON + 1)
     if len(data) > _MOST_JSON:
         raise LIMITS.exceeded("source_bytes", "its files are too long in all")
     if not inflater.eof:

@@ -65,6 +65,8 @@ def for_the_page(remedy: Remedy) -> str:
             return "in “Watch”"
         case Facility.ADD_HOUSE_RULES:
             return "“New file” makes one"
+        case Facility.ADD_THESE_RULES:
+            return "put these rules in force"
         case Facility.MAKE_LOG | Facility.REMAKE_LOG:
             return "start a new game"
         case Facility.MAKE_BUNDLE:
