@@ -24,7 +24,7 @@ LIBRARIES = {
     "Pygments": ("pygments",),
     "rich": ("rich",),
 }
-_OUR_ENDINGS = (".py", ".html", ".css", ".js", ".svg")
+_OUR_ENDINGS = (".py", ".html", ".css", ".js", ".svg", ".zip")
 _NOT_NEEDED = re.compile(
     r"skirmishlang/(cli|playground/(site|page))/|pygments/(lexers|styles|formatters)/[^_]"
     r"|pygments/lexers/_\w+_builtins"

@@ -12,11 +12,11 @@ from skirmishlang.formats.archives import is_zip
 from skirmishlang.formats.bundle import is_bundle, pack, parse_bundle
 from skirmishlang.formats.file_tree import check_apart
 from skirmishlang.formats.unpack import files_to_edit
-from skirmishlang.layers.sources import SHIPPED, SUFFIX, read_text
+from skirmishlang.layers.shipped_texts import installed_texts
+from skirmishlang.layers.sources import SHIPPED, SUFFIX
 from skirmishlang.playground.worker import links
 from skirmishlang.playground.worker.editor_help import kind_of
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
-from skirmishlang.shipped_files import ROOT
 from skirmishlang.syntax.encoding import decode
 
 
@@ -95,14 +95,7 @@ def _unpacked(name: str, data: bytes) -> Work:
     # Copies of the shipped rules would only be in the way, unless they differ from ours.
     copies = {name for name in sources.texts if name.startswith(f"{SHIPPED}/")}
     whole.checked()
-    if all(_installed(each) == sources.texts[each] for each in copies):
+    if all(installed_texts().get(each) == sources.texts[each] for each in copies):
         spare = copies - {sources.main, *sources.extras}
         return evolve(whole, files=tuple(each for each in whole.files if each[0] not in spare))
     return whole
-
-
-def _installed(name: str) -> str | None:
-    try:
-        return read_text(ROOT / "stdlib" / name.removeprefix(f"{SHIPPED}/"), LIMITS)
-    except Fault:
-        return None
