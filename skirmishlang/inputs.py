@@ -35,8 +35,7 @@ def bundled_game(
     bundle: Bundle, house_rules: Sequence[str | Path], settings: Sequence[str], limits: Limits
 ) -> Game:
     """House rules and settings go on top of those that were packed."""
-    changed = set(map(_name_set_by, settings))
-    settings = [*(each for each in bundle.settings if _name_set_by(each) not in changed), *settings]
+    settings = with_settings(bundle.settings, settings)
     sources = bundle.sources
     if not house_rules:
         return load_sources(sources, settings, limits)
@@ -47,6 +46,11 @@ def bundled_game(
         raise fault.at(whole_file(sources.main)) from None
     extras = [*packed, *open_house_rules(shelf, house_rules)]
     return evolve(_checked(shelf, main, extras, settings, limits), inputs=shelf.paths())
+
+
+def with_settings(earlier: Sequence[str], later: Sequence[str]) -> tuple[str, ...]:
+    changed = set(map(_name_set_by, later))
+    return (*(each for each in earlier if _name_set_by(each) not in changed), *later)
 
 
 def _name_set_by(setting: str) -> str:

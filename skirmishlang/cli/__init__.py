@@ -29,6 +29,7 @@ _COMMANDS = (
     "roster",
     "pack",
     "unpack",
+    "diff",
     "playground",
     "lsp",
 )

@@ -10,6 +10,7 @@ from skirmishlang.cli.output import Reply, replying
 from skirmishlang.diagnostics import Diagnostic, Fault, whole_file
 from skirmishlang.formats.bundle import is_bundle, parse_bundle
 from skirmishlang.formats.log import is_log, parse_log
+from skirmishlang.formats.packing_note import note_for
 from skirmishlang.formats.unpack import files_to_edit, write_new_files
 from skirmishlang.layers.sources import SHIPPED, SUFFIX, read_bytes
 from skirmishlang.names import counted, listed
@@ -39,7 +40,7 @@ def command(reply: Reply, file: Path, folder: Path) -> None:
         return
     tree = files_to_edit(sources, name, limits)
     files = tree.files
-    write_new_files(folder, files.texts)
+    write_new_files(folder, {**files.texts, **note_for(tree, settings)})
     paths = [folder / path for path in sorted(files.texts)]
     layers = Layers(tuple(str(folder / each) for each in files.extras), settings)
     again = run_command(str(folder / files.main), layers, playing, limits)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import stat
 from collections.abc import Iterable, Mapping
@@ -108,6 +109,10 @@ class DiskShelf:
         """A file that the user named. `folder` keeps apart the names of files from elsewhere."""
         if not self._files and (path.parent / SHIPPED).is_dir():
             self._own_copy = path.parent / SHIPPED
+        if self._own_copy:  # A copy of shipped house rules is the same by its path as by its name.
+            own, whole = (Path(os.path.abspath(each)) for each in (self._own_copy, path))
+            if whole.is_relative_to(own):
+                return self._source(path, f"{SHIPPED}/{whole.relative_to(own).as_posix()}")
         return self._source(path, posixpath.join(folder, path.name))
 
     def paths(self) -> tuple[Path, ...]:

@@ -36,6 +36,7 @@ from skirmishlang.reference.changes.items import (
 from skirmishlang.reference.changes.lines import RuleLine, whole_of
 from skirmishlang.reference.changes.moves import shift_between
 from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
 
 How = Literal["new", "removed", "changed", "reordered"]
 # A sign and a line. The sign is `-` for a line that went, `+` for one that came, and a space for
@@ -59,11 +60,11 @@ class Change:
     after: str | None = None
     lines: Sequence[Marked] = ()
     span: Span | None = None  # In the second game, unless it was removed.
-    layer: str = ""  # The title of the rules that it comes with, if only one game has them.
+    group: str = ""  # Such as `new: Overwatch`, if it comes of rules that only one game has.
     entry: Entry | None = field(default=None, repr=False)  # In the same game as the span.
 
     def as_json(self) -> dict[str, object]:
-        keys = ("name", "kind", "how", "text", "topic", "part", "before", "after", "layer")
+        keys = ("name", "kind", "how", "text", "topic", "part", "before", "after", "group")
         return {key: getattr(self, key) for key in keys} | {
             "wording": self.is_wording,
             "lines": [f"{sign} {line}" for sign, line in self.lines],
@@ -86,10 +87,10 @@ def in_words(differences: Differences) -> list[Change]:
 
 def _item_changes(difference: ItemDifference, whole: Differences) -> Iterator[Change]:
     item = difference.item
-    layer, title = _layer(difference, whole), _title(item)
+    group, title = _group(difference, whole), _title(item)
 
     def change(how: How, text: str, **more: object) -> Change:
-        place = {"topic": item.topic, "span": item.span, "layer": layer, "entry": item.entry}
+        place = {"topic": item.topic, "span": item.span, "group": group, "entry": item.entry}
         return Change(item.name, item.kind, how, text, **place | more)  # type: ignore[arg-type]
 
     if not (difference.before and difference.after):
@@ -118,7 +119,9 @@ def _item_changes(difference: ItemDifference, whole: Differences) -> Iterator[Ch
             text = f"{title}: {label}".rstrip(": ")
             yield change("changed", text, lines=marked, before=old, after=new, **said)
         else:
-            values = f"{label} {old or 'not given'} → {new or 'not given'}".lstrip()
+            values = f"{old} → {new}" if old and new else new or old
+            values = f"{'' if old and new else 'now ' if new else 'no longer '}{label} {values}"
+            values = values.replace("  ", " ", not label).lstrip()
             yield change("changed", f"{title}: {values}", before=old, after=new, **said)
     for name in difference.rebound:
         text = f"{title}: `{name}` now stands for something else of that name"
@@ -131,20 +134,22 @@ def _title(item: Item) -> str:
     return item.title or item.name
 
 
-def _layer(difference: ItemDifference, whole: Differences) -> str:
+def _group(difference: ItemDifference, whole: Differences) -> str:
     """Its lines may be those of house rules that were added, or that were left out."""
-    sides = (
-        (difference.after, whole.after, whole.before),
-        (difference.before, whole.before, whole.after),
-    )
-    for item, own, other in sides:
+    for how, item, own, other in (
+        ("new", difference.after, whole.after, whole.before),
+        ("removed", difference.before, whole.before, whole.after),
+    ):
         titles = {each.title for each in other.book.layers}
         names = {each.source.name for each in other.book.layers}
-        for node in reversed(item.nodes) if item else ():
+        lines = [*item.nodes] if item else []
+        if item and item.kind == ORDER_OF_PLAY:
+            lines += [each for each in own.lines if isinstance(each, written.NewPhase)]
+        for node in reversed(lines):
             layer = own.book.layer_of(node.span.source)
             is_shared = layer.title in titles or layer.source.name in (*names, COMMAND_LINE)
             if layer.kind in ("house rules", "library") and not is_shared:
-                return layer.title
+                return f"{how}: {layer.title}"
     return ""
 
 

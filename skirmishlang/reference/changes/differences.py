@@ -114,7 +114,7 @@ class Differences:
 
 
 def _counts_alone(item: Item) -> bool:
-    return not item.is_implied or bool(item.entry and item.own_facts)
+    return not item.is_implied or bool(item.entry and item.own_facts and not item.entry.side)
 
 
 def _differing_facts(old: Item, new: Item) -> Iterator[FactDifference]:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.templates import ancestry
+from skirmishlang.layers.own_fields import PIECES
 from skirmishlang.layers.rulebook import Entry, Stage
-from skirmishlang.layers.stack import COMMAND_LINE, Layer
+from skirmishlang.layers.stack import Layer
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
 from skirmishlang.reference.changes.entries import entry_item, wording_lines
@@ -18,11 +19,12 @@ from skirmishlang.reference.changes.lines import (
     LineReader,
     RuleLine,
     moment_of,
+    number_of,
     plain_line,
     quoted,
     worded_line,
 )
-from skirmishlang.reference.changes.pieces import PIECES, piece_item, scenario_items
+from skirmishlang.reference.changes.pieces import piece_item, scenario_items
 from skirmishlang.reference.edition import (
     TEMPLATES,
     Edition,
@@ -78,21 +80,20 @@ class Inventory:
         }
         for entry in live:
             if entry.category in PIECES:
-                if not entry.side:  # Those of `each side:` are counted once.
-                    yield entry, piece_item(self.reader, entry, sides)
+                yield entry, piece_item(self.reader, entry, sides)
             elif entry.category in (Category.TRIGGER, Category.MODIFIER) and entry not in attached:
                 continue
             elif entry.category not in _WITHIN_OTHERS:
                 yield entry, entry_item(self.reader, edition, entry)
 
     def _titles(self) -> Iterator[Item]:
-        for layer in self.book.layers:
-            if layer.source.name != COMMAND_LINE:
-                is_one_of_many = layer.kind in ("house rules", "library")
-                key = ("title", layer.source.name if is_one_of_many else layer.kind)
-                item = Item(key, "title", "title", layer.span, is_implied=True)
-                item.title = f"title of the {layer.kind}"
-                item.add(VALUE, "", [worded_line(quoted(layer.title))])
+        for line in self.lines:
+            if isinstance(line, written.Header):
+                is_one_of_many = line.kind in ("house rules", "library", "part")
+                key = ("title", line.span.source.name if is_one_of_many else line.kind)
+                item = Item(key, "title", "title", line.span, is_implied=True)
+                item.title = f"title of the {line.kind}"
+                item.add(VALUE, "", [worded_line(quoted(line.title.text))])
                 yield item
 
     def _prose(self) -> Iterator[Item]:
@@ -159,6 +160,8 @@ class Inventory:
                 item.add(VALUE, "", [plain_line(faces, self.reader.meaning(line.faces))])
                 item.add(WORDING, "", wording_lines(ast.wording_of(line.body)), True)
                 found[item.key] = item
+                if list(map(number_of, line.faces)) == list(line.name.value.pool.die.faces):
+                    del found[item.key]
             elif isinstance(line, written.Alongside):
                 found |= {each.key: each for each in self._offers(line)}
         for entry, item in self.by_entry.items():
@@ -216,10 +219,9 @@ class Inventory:
                 self._order((*item.key, how), item.name, "the modifiers of", map(items.get, alike))
         victories = (each for each in book.entries if each.category == Category.VICTORY)
         self._order(("victories",), "victory rules", "the", map(items.get, victories))
-        shared = [each for each in book.entries if each.category == Category.UNIT and each.owner]
         for name, pieces in {
             "sides": book.pieces(Category.SIDE),
-            "units": [*book.pieces(Category.UNIT), *shared],
+            "units": book.pieces(Category.UNIT),
             "terrain": book.pieces(Category.FEATURE),
         }.items():
             self._order((Topic.TABLE, name), name, "the", map(items.get, pieces))

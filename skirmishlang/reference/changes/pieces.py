@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from skirmishlang.categories import Category
+from skirmishlang.checker.scenario import _squads
+from skirmishlang.layers.own_fields import new_size, with_values_set
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.reference.changes.entries import field_facts, wording_lines
 from skirmishlang.reference.changes.items import BODY, PLACE, VALUE, WORDING, Fact, Item, Topic
@@ -12,7 +14,6 @@ from skirmishlang.reference.changes.lines import LineReader, plain_line, worded_
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
-PIECES = (Category.SIDE, Category.UNIT, Category.FEATURE)
 _KINDS = {Category.FEATURE: "terrain piece"}
 
 
@@ -21,36 +22,43 @@ def piece_item(reader: LineReader, entry: Entry, sides: dict[ast.Node, Entry]) -
     line = entry.versions[0]
     kind = _KINDS.get(entry.category, str(entry.category))
     item = Item((kind, entry.key), kind, entry.name.text, line.span, Topic.TABLE, entry=entry)
-    item.nodes = entry.versions
+    item.nodes = [*getattr(line, "body", [line]), *entry.versions[1:]]
     match line:
         case written.Side():
-            item.nodes = [each for each in line.body if not isinstance(each, written.Force)]
-            item.facts |= field_facts(reader, line.body)
+            item.nodes = [each for each in item.nodes if not isinstance(each, written.Force)]
+            item.facts |= field_facts(reader, with_values_set(entry, line.body))
             item.add(WORDING, "", wording_lines(ast.wording_of(line.body)), True)
-            known = (written.FieldValue, ast.Wording)
+            known = (written.FieldValue, ast.Wording, written.Template)
             others = reader.lines(each for each in item.nodes if not isinstance(each, known))
             item.add("rest", "", [*reader.rest(line, "name", "body"), *others], True)
         case written.Feature():
             item.add(VALUE, "", [plain_line(line.kind.text, line.kind.key)])
             item.facts[PLACE] = Fact("", [reader.value(line.shape)], nodes=[line.shape])
-            item.facts |= field_facts(reader, line.overrides)
+            item.facts |= field_facts(reader, with_values_set(entry, line.overrides))
             item.add("rest", "", reader.rest(line, "name", "kind", "shape", "overrides"), True)
         case written.Force():
-            _unit(reader, item, line)
-            side = sides.get(line)
+            _unit(reader, item, entry, line)
+            side = entry.side or sides.get(line)
             whose = "each side" if entry.owner else side.name.text if side else "no side"
             item.add("side", "of", [plain_line(whose, repr(side.key) if side else None)])
-    item.add("changes", "", reader.lines(entry.versions[1:]), True)
+    if entry.side:  # It comes of a line under `each side:`, which has its own item.
+        given = {*field_facts(reader, ast.walk(tuple(entry.versions[1:])))}
+        given |= {VALUE} if new_size(entry) else set()
+        item.facts = {k: f._replace(is_inherited=k not in given) for k, f in item.facts.items()}
+        item.is_implied = True
     return item
 
 
-def _unit(reader: LineReader, item: Item, line: written.Force) -> None:
-    text = ", ".join(_squad_text(reader, each) for each in line.squads)
-    # `with Bow, Horse` is `with Bow and Horse`, so gear and profiles make one list.
+def _unit(reader: LineReader, item: Item, entry: Entry, line: written.Force) -> None:
+    squads = _squads(reader.checker, entry, line)
+    text = ", ".join(_squad_text(reader, each) for each in squads)
     parts = [
-        (reader.meaning(count) if count else "1", reader.meaning(part, is_name=True))
-        for each in line.squads
-        for count, part in ((each.count, each.profile), *((None, gear) for gear in each.kit))
+        (
+            reader.meaning(it.count) if it.count else "1",
+            it.profile.key,
+            reader.meaning(it.kit, is_name=True),
+        )
+        for it in squads
     ]
     item.add(VALUE, "", [plain_line(text, repr(parts))])
     if isinstance(line.whereabouts, tuple):
@@ -63,13 +71,20 @@ def _unit(reader: LineReader, item: Item, line: written.Force) -> None:
         item.facts[PLACE] = Fact("", [plain_line("deployed by the rules")], is_inherited=True)
     if line.facing:
         item.add("facing", "facing", [reader.value(line.facing)])
-    item.facts |= field_facts(reader, line.overrides)
+    item.facts |= field_facts(reader, with_values_set(entry, line.overrides))
     known = ("name", "squads", "whereabouts", "facing", "overrides")
     item.add("rest", "", reader.rest(line, *known), True)
 
 
 def _squad_text(reader: LineReader, squad: written.Squad) -> str:
     count = f"{reader.text(squad.count)} " if squad.count else ""
+    match squad.count:  # After a `set` of the unit's size, these have no text of their own.
+        case ast.Literal(value=int(number)):
+            count = f"{number} "
+        case ast.Binary(left=size, right=ast.Literal(value=others)) if (
+            size.span == squad.count.span
+        ):
+            count = f"({reader.text(size)} - {others}) "
     kit = " with " + " and ".join(map(reader.text, squad.kit)) if squad.kit else ""
     return f"{count}{squad.profile.text}{kit}"
 
