@@ -49,9 +49,17 @@ def test_the_json_of_a_change(skirmish):
     assert change.pop("file").endswith("old_wall.skirm")
     assert change.pop("line") > 1
     assert change == {
-        "name": "Levy", "kind": "unit", "how": "changed", "topic": "table", "part": "value",
-        "text": "Levy: 3 Chump with Bow → 5 Chump with Bow", "group": "", "lines": [],
-        "before": "3 Chump with Bow", "after": "5 Chump with Bow", "wording": False,
+        "name": "Levy",
+        "kind": "unit",
+        "how": "changed",
+        "topic": "table",
+        "part": "value",
+        "text": "Levy: 3 Chump with Bow → 5 Chump with Bow",
+        "group": "",
+        "lines": [],
+        "before": "3 Chump with Bow",
+        "after": "5 Chump with Bow",
+        "wording": False,
     }
 
 

@@ -43,7 +43,7 @@ How = Literal["new", "removed", "changed", "reordered"]
 # one that they stand under.
 Marked = tuple[str, str]
 _LONGEST_VALUE = 60
-_MOST_COMPARED = 1_000_000  # Pairs of lines.
+_MOST_COMPARED = 1_000_000  # Past so many pairs of lines, a quicker match will do.
 _PARTS = {WORDING: "wording", TOLD: "how the story tells it", "parameters": "what it takes"}
 
 
@@ -195,11 +195,10 @@ def _marked(sign: str, lines: Sequence[RuleLine]) -> list[Marked]:
 
 def _differing(before: Sequence[RuleLine], after: Sequence[RuleLine], whole: bool) -> list[Marked]:
     """The lines that differ, each after those that it stands under; or else among all the rest."""
-    if len(before) * len(after) > _MOST_COMPARED:
-        return _marked("-", before) + _marked("+", after)
+    is_long = len(before) * len(after) > _MOST_COMPARED
     found: list[Marked] = []
     shown: set[int] = set()  # These are places in `after`.
-    matcher = SequenceMatcher(None, whole_of(before), whole_of(after), autojunk=False)
+    matcher = SequenceMatcher(None, whole_of(before), whole_of(after), autojunk=is_long)
     for tag, old, old_end, new, new_end in matcher.get_opcodes():
         if tag == "equal":
             if whole:
@@ -209,6 +208,8 @@ def _differing(before: Sequence[RuleLine], after: Sequence[RuleLine], whole: boo
         depth = min(each.depth for each in (*before[old:old_end][:1], *after[new:new_end][:1]))
         above = []
         for number in reversed(range(new)):
+            if depth == 0:
+                break
             if after[number].depth < depth:
                 depth = after[number].depth
                 above += [number] if number not in shown else []

@@ -22,8 +22,8 @@ from skirmishlang.reference.changes.items import (
     field_key,
 )
 from skirmishlang.reference.changes.lines import (
-    LineReader,
     RuleLine,
+    TreeReader,
     moment_of,
     plain_line,
     quoted,
@@ -39,7 +39,7 @@ _WITH_STEPS = (written.Value, written.Routine, written.NewPhase)
 _BUILT_ON = "then, with all the above as `previous`:"
 
 
-def entry_item(reader: LineReader, edition: Edition, entry: Entry) -> Item:
+def entry_item(reader: TreeReader, edition: Edition, entry: Entry) -> Item:
     versions = versions_in_force(entry)
     key = (entry.category, entry.key)
     item = Item(key, str(entry.category), full_name(entry), versions[-1].span, entry=entry)
@@ -69,7 +69,7 @@ def wording_lines(words: Iterable[ast.Name]) -> list[RuleLine]:
     return [worded_line(quoted(text))] if text else []
 
 
-def field_facts(reader: LineReader, lines: Iterable[ast.Node]) -> dict[str, Fact]:
+def field_facts(reader: TreeReader, lines: Iterable[ast.Node]) -> dict[str, Fact]:
     return {
         field_key(each.name.key): Fact(each.name.text, [reader.value(each.value)])
         for each in lines
@@ -77,7 +77,7 @@ def field_facts(reader: LineReader, lines: Iterable[ast.Node]) -> dict[str, Fact
     }
 
 
-def _told(reader: LineReader, entry: Entry) -> Iterator[RuleLine]:
+def _told(reader: TreeReader, entry: Entry) -> Iterator[RuleLine]:
     """A later layer's come first, and none is used after one that always fits."""
     book = reader.book
     declarations = sorted(
@@ -94,7 +94,7 @@ def _told(reader: LineReader, entry: Entry) -> Iterator[RuleLine]:
                     return
 
 
-def _template(reader: LineReader, item: Item, entry: Entry) -> None:
+def _template(reader: TreeReader, item: Item, entry: Entry) -> None:
     family = ancestry(reader.checker, entry)
     owner = field_owner(entry.category)
     # Gear gives its bearer only the stats that it mentions, so there a default is not the same.
@@ -121,7 +121,7 @@ def _default(entry: Entry) -> ast.Node | None:
     return last.value if isinstance(last, _FORMULAS) else None
 
 
-def _field(reader: LineReader, item: Item, entry: Entry) -> None:
+def _field(reader: TreeReader, item: Item, entry: Entry) -> None:
     first = entry.versions[0]
     item.is_implied = not isinstance(first, written.Field | written.Deck)
     if entry.owner == "model":
@@ -143,7 +143,7 @@ def _field(reader: LineReader, item: Item, entry: Entry) -> None:
         item.add(TYPE, "type", [plain_line(str(checked.type), str(checked.type).lower())])
 
 
-def _attachment(reader: LineReader, item: Item, line: written.Trigger | written.Modifier) -> None:
+def _attachment(reader: TreeReader, item: Item, line: written.Trigger | written.Modifier) -> None:
     """Most of these have no name, so they go by what they are attached to."""
     if isinstance(line, written.Trigger):
         subjects = ", ".join(as_written(each.text) for each in line.subjects)
@@ -160,7 +160,7 @@ def _attachment(reader: LineReader, item: Item, line: written.Trigger | written.
 
 
 def _tactics(
-    reader: LineReader, item: Item, first: written.Tactics, versions: Sequence[ast.Node]
+    reader: TreeReader, item: Item, first: written.Tactics, versions: Sequence[ast.Node]
 ) -> None:
     """Only those for one question have an order, in which a later layer's come first."""
     item.title = f"tactics {item.name}"
@@ -175,7 +175,7 @@ def _tactics(
                 item.add(key, f"for {line.name.text}", [*earlier, *reader.lines([line])], True)
 
 
-def _routine(reader: LineReader, item: Item, entry: Entry, versions: Sequence[ast.Node]) -> None:
+def _routine(reader: TreeReader, item: Item, entry: Entry, versions: Sequence[ast.Node]) -> None:
     """A setting, value, die, table, rule, action or phase; or a sort that is not known here."""
     first, last = entry.versions[0], versions[-1]
     if isinstance(last, written.Table) and not calls_previous(last):
@@ -201,7 +201,7 @@ def _routine(reader: LineReader, item: Item, entry: Entry, versions: Sequence[as
 
 
 def _version(
-    reader: LineReader, version: ast.Node, added: Sequence[written.Routine | written.Value]
+    reader: TreeReader, version: ast.Node, added: Sequence[written.Routine | written.Value]
 ) -> list[RuleLine]:
     if isinstance(version, _FORMULAS):
         return reader.lines([ast.Give(version.value.span, version.value)])
@@ -226,7 +226,7 @@ def _steps(body: Sequence[ast.Node]) -> list[ast.Node]:
     return [each for each in body if not isinstance(each, ast.Wording | ast.Told)]
 
 
-def _rows(reader: LineReader, table: written.Table) -> list[RuleLine]:
+def _rows(reader: TreeReader, table: written.Table) -> list[RuleLine]:
     """The rows stand under the headings. Their order matters only if two could fit one key."""
     headings, rows = split(table)
     ranged = rows[:-1] if rows and is_otherwise(rows[-1].cells[0]) else rows
@@ -241,5 +241,5 @@ def _rows(reader: LineReader, table: written.Table) -> list[RuleLine]:
     return [reader.heading(headings), *reader.lines(rows, 1)]
 
 
-def _parameters(reader: LineReader, parameters: Sequence[written.Parameter]) -> list[RuleLine]:
+def _parameters(reader: TreeReader, parameters: Sequence[written.Parameter]) -> list[RuleLine]:
     return [reader.heading(each) for each in parameters]

@@ -16,8 +16,8 @@ from skirmishlang.program import types as t
 from skirmishlang.reference.changes.entries import entry_item, wording_lines
 from skirmishlang.reference.changes.items import BODY, VALUE, WORDING, Item, Key, Ordering, Topic
 from skirmishlang.reference.changes.lines import (
-    LineReader,
     RuleLine,
+    TreeReader,
     moment_of,
     number_of,
     plain_line,
@@ -53,7 +53,7 @@ ORDER_OF_PLAY = "order of play"
 
 class Inventory:
     def __init__(self, checker: Checker) -> None:
-        self.checker, self.book, self.reader = checker, checker.book, LineReader(checker)
+        self.checker, self.book, self.reader = checker, checker.book, TreeReader(checker)
         self.lines = [declared(each) for each in declarations(self.book)]
         self.orderings: dict[Key, Ordering] = {}
         self.by_entry = dict(self._entries())

@@ -89,7 +89,7 @@ def number_of(node: object) -> int | Fraction | float | None:
     return None
 
 
-class LineReader:
+class TreeReader:
     def __init__(self, checker: Checker) -> None:
         self.checker, self.book = checker, checker.book
         self._texts: dict[Source, tuple[str, list[int]]] = {}

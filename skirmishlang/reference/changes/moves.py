@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from skirmishlang.engine.display import CENTIMETRES
 from skirmishlang.program import whole
-from skirmishlang.reference.changes.lines import LineReader, number_of
+from skirmishlang.reference.changes.lines import TreeReader, number_of
 from skirmishlang.syntax import ast
 
 _CELLS = ("column", "row")
@@ -15,7 +15,7 @@ Spot = tuple[float, float]
 
 
 def shift_between(
-    old: LineReader, before: Sequence[ast.Node], new: LineReader, after: Sequence[ast.Node]
+    old: TreeReader, before: Sequence[ast.Node], new: TreeReader, after: Sequence[ast.Node]
 ) -> str | None:
     """Such as `3" further east`. It is none if anything but the position differs."""
     unit = _unit(old.checker.program)
@@ -41,7 +41,7 @@ def _unit(program: whole.Program) -> str:
     return "" if program.scenario and program.scenario.grid else "cm" if program.metric else '"'
 
 
-def _outline(reader: LineReader, part: object, spots: list[Spot]) -> object:
+def _outline(reader: TreeReader, part: object, spots: list[Spot]) -> object:
     """All but the plain points, which go into `spots`."""
     if isinstance(part, ast.Point):
         x, y = (_coordinate(reader.checker.program, each) for each in (part.x, part.y))

@@ -10,14 +10,14 @@ from skirmishlang.layers.own_fields import new_size, with_values_set
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.reference.changes.entries import field_facts, wording_lines
 from skirmishlang.reference.changes.items import BODY, PLACE, VALUE, WORDING, Fact, Item, Topic
-from skirmishlang.reference.changes.lines import LineReader, plain_line, worded_line
+from skirmishlang.reference.changes.lines import TreeReader, plain_line, worded_line
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
 _KINDS = {Category.FEATURE: "terrain piece"}
 
 
-def piece_item(reader: LineReader, entry: Entry, sides: dict[ast.Node, Entry]) -> Item:
+def piece_item(reader: TreeReader, entry: Entry, sides: dict[ast.Node, Entry]) -> Item:
     """`sides` gives the side that lists each unit."""
     line = entry.versions[0]
     kind = _KINDS.get(entry.category, str(entry.category))
@@ -49,7 +49,7 @@ def piece_item(reader: LineReader, entry: Entry, sides: dict[ast.Node, Entry]) -
     return item
 
 
-def _unit(reader: LineReader, item: Item, entry: Entry, line: written.Force) -> None:
+def _unit(reader: TreeReader, item: Item, entry: Entry, line: written.Force) -> None:
     squads = _squads(reader.checker, entry, line)
     text = ", ".join(_squad_text(reader, each) for each in squads)
     parts = [
@@ -76,7 +76,7 @@ def _unit(reader: LineReader, item: Item, entry: Entry, line: written.Force) -> 
     item.add("rest", "", reader.rest(line, *known), True)
 
 
-def _squad_text(reader: LineReader, squad: written.Squad) -> str:
+def _squad_text(reader: TreeReader, squad: written.Squad) -> str:
     count = f"{reader.text(squad.count)} " if squad.count else ""
     match squad.count:  # After a `set` of the unit's size, these have no text of their own.
         case ast.Literal(value=int(number)):
@@ -89,7 +89,7 @@ def _squad_text(reader: LineReader, squad: written.Squad) -> str:
     return f"{count}{squad.profile.text}{kit}"
 
 
-def scenario_items(reader: LineReader, lines: Sequence[ast.Node]) -> Iterator[Item]:
+def scenario_items(reader: TreeReader, lines: Sequence[ast.Node]) -> Iterator[Item]:
     for line in lines:
         if isinstance(line, written.Board):
             item = Item(("board",), "board", "board", line.span, Topic.TABLE, title="the board")
