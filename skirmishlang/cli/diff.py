@@ -24,7 +24,7 @@ from skirmishlang.reference.changes.battles import battle_changes
 from skirmishlang.reference.changes.changes import Change, changes_between
 from skirmishlang.reference.changes.house_rules import as_house_rules
 from skirmishlang.reference.changes.items import Topic
-from skirmishlang.reference.changes.shipped_edits import shipped_edits
+from skirmishlang.reference.changes.shipped_edits import grouped_by_release, shipped_edits
 from skirmishlang.views.terminal.changes import draw_changes
 
 _NO_LAYERS = Layers((), ())
@@ -89,7 +89,7 @@ def command(
     if before.recording and after.recording:
         is_same_game = all(each.is_wording for each in changes)
         changes += battle_changes(before.recording, after.recording, is_same_game)
-    _tell(changes, reply)
+    _tell(grouped_by_release(changes, before.checker, after.checker), reply)
     if output:
         written = as_house_rules(before.game, after.game, spaced(output.stem))
         write_whole(output, written.text, inputs)

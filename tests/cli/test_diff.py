@@ -9,7 +9,7 @@ import pytest
 from skirmishlang.formats.bundle import read_bundle
 from skirmishlang.limits import Limits
 from skirmishlang.loading import load
-from skirmishlang.reference.changes.shipped_edits import original_texts, shipped_edits
+from skirmishlang.reference.changes.shipped_edits import RELEASE, original_texts, shipped_edits
 from tests.release.kept import kept
 
 RULES = "wall/shipped_rules/games/simplified.skirm"
@@ -146,6 +146,20 @@ def test_an_edit_of_older_rules_is_told_from_those_rules(skirmish):
         if (each.parent / "shipped_rules").is_dir() and "\nside " in each.read_text("utf-8")
     )
     assert said(skirmish, scenario) == ['cover_margin: 1" → 2"']
+
+
+def test_what_a_club_changed_comes_before_what_a_release_did(skirmish):
+    log = next(each for each in kept("logs") if "simplified.log" in str(each.copied()))
+    reply = skirmish("diff", log.copied(), "old_wall", "--set", "melee_hit=6+", "--json")
+    ours, *others = reply.json["changes"]
+    assert ours["text"] == "melee_hit: 4+ → 6+"
+    assert {e["group"] for e in others if e["topic"] == "rules" and not e["wording"]} == {RELEASE}
+
+
+def test_house_rules_are_not_written_from_one_game_to_another(skirmish):
+    output = skirmish("diff", "front_line", "heads_down", "-o", "a.skirm", status=1).output
+    assert "house rules cannot turn" in output
+    assert not Path("a.skirm").exists()
 
 
 def test_unpacking_and_packing_keeps_the_house_rules_and_settings(skirmish, unpacked):

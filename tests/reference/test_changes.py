@@ -125,7 +125,7 @@ def test_nor_does_the_splitting_into_files(plain):
     [
         (("wounds = 3", "wounds = 4"), "Boss: wounds 3 → 4"),
         (("profile Chump", 'profile Chump:\n    speed = 5"'), 'Chump: speed 12" → 5"'),
-        (("gear Hat", 'gear Hat:\n    speed = 12"'), 'Hat: now speed 12"'),
+        (("gear Hat", 'gear Hat:\n    speed = 12"'), 'Hat: now has speed = 12"'),
         (("Ogre like Boss", "Ogre like Chump"), "Ogre: like Boss → Chump"),
         (("hit_on = 4+", "hit_on = 5+"), "hit_on: 4+ → 5+"),
         (("calm, cross", "cross, calm"), "Mood: calm, cross → cross, calm"),
@@ -190,6 +190,11 @@ def test_only_the_lines_that_differ_are_shown_under_what_they_stand_in(plain):
         ("-", "    heal(model, 1)"),
         ("+", "    heal(model, 2)"),
     ]
+
+
+def test_a_new_else_leaves_its_if_unchanged(plain):
+    (change,) = changes(plain, game("heal(model, 1)", "heal(model, 1)\n    else: stop"))
+    assert change.lines == [("+", "else:"), ("+", "    stop")]
 
 
 def test_a_line_that_leaves_its_block_is_a_change(plain):

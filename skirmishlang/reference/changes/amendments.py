@@ -11,7 +11,7 @@ from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import as_written
 from skirmishlang.reference.changes.differences import Differences, ItemDifference, OrderDifference
 from skirmishlang.reference.changes.inventory import ABOUT, ORDER_OF_PLAY, Inventory
-from skirmishlang.reference.changes.items import TOLD, VALUE, WORDING, Item
+from skirmishlang.reference.changes.items import TOLD, VALUE, WORDING, Item, is_field
 from skirmishlang.reference.changes.lines import RuleLine, whole_of
 from skirmishlang.reference.edition import TEMPLATES, declarations, declared
 from skirmishlang.reference.origins import contains
@@ -137,7 +137,7 @@ def _in_part(difference: ItemDifference, old: Item, entry: Entry) -> list[str]:
     name, keyword = _name(entry), _keyword(entry)
     words = facts[WORDING].after.lines if WORDING in facts else ()
     told = facts[TOLD].after.lines if TOLD in facts else ()
-    fields = [each for key, each in facts.items() if key.startswith(".")]
+    fields = [each for key, each in facts.items() if is_field(key)]
     had = whole_of(_lines(old, VALUE))
     lines = [each for each in _lines(new, VALUE) if (each.depth, each.whole) not in had]
     if entry.category in TEMPLATES:

@@ -32,6 +32,7 @@ from skirmishlang.reference.changes.items import (
     Fact,
     Item,
     Topic,
+    is_field,
 )
 from skirmishlang.reference.changes.lines import RuleLine, whole_of
 from skirmishlang.reference.changes.moves import shift_between
@@ -108,7 +109,7 @@ def _item_changes(difference: ItemDifference, whole: Differences) -> Iterator[Ch
         shift = fact.key == PLACE and _shift(fact, whole)
         if fact.before.is_block or fact.after.is_block:
             part = "" if item.kind == "wording" else _PARTS.get(fact.key, label)
-            named = item.title or (title if item.kind in title else f"{item.kind} {title}")
+            named = title if item.title or title.startswith(item.kind) else f"{item.kind} {title}"
             text = f"{named} {part}" if part == label else f"{named}: {part}"
             marked = _differing(fact.before.lines, fact.after.lines, item.kind == ORDER_OF_PLAY)
             yield change("changed", text.rstrip(": "), lines=marked, **said)
@@ -119,18 +120,23 @@ def _item_changes(difference: ItemDifference, whole: Differences) -> Iterator[Ch
             text = f"{title}: {label}".rstrip(": ")
             yield change("changed", text, lines=marked, before=old, after=new, **said)
         else:
-            values = f"{old} → {new}" if old and new else new or old
-            values = f"{'' if old and new else 'now ' if new else 'no longer '}{label} {values}"
-            values = values.replace("  ", " ", not label).lstrip()
-            yield change("changed", f"{title}: {values}", before=old, after=new, **said)
+            text = f"{title}: {_values(fact.key, label, old, new)}"
+            yield change("changed", text, before=old, after=new, **said)
     for name in difference.rebound:
         text = f"{title}: `{name}` now stands for something else of that name"
         yield change("changed", text, part=name)
 
 
+def _values(key: str, label: str, old: str | None, new: str | None) -> str:
+    if old and new:
+        return f"{label} {old} → {new}".lstrip()
+    lead = f"has {label} =" if is_field(key) else "has the value" if key == VALUE else label
+    return " ".join(filter(None, ("now" if new else "no longer", lead, old or new)))
+
+
 def _title(item: Item) -> str:
     if item.entry and item.entry.category in FIELDS and not item.entry.twin:
-        return f"{item.kind} {item.name}"
+        return f"{item.kind} {item.title or item.name}"
     return item.title or item.name
 
 
@@ -162,7 +168,7 @@ def _described(item: Item) -> tuple[str, list[RuleLine]]:
     """A few words for something that is new or gone, and its lines."""
     facts = {key: fact for key, fact in item.own_facts.items() if key not in (TYPE, "owner")}
     words = facts.pop(WORDING, Fact("", ())).lines
-    kind = facts.pop("kind").text if "kind" in facts else item.kind
+    kind = f"{facts.pop('manner').text} {item.kind}" if "manner" in facts else item.kind
     title = item.title or item.name
     is_bare = kind in title.split() or kind in (Category.TRIGGER, "length", "expectation")
     summary = title if is_bare else f"{kind} {title}"
@@ -181,7 +187,7 @@ def _described(item: Item) -> tuple[str, list[RuleLine]]:
     for key, fact in facts.items():
         if fact.is_block:
             lines += fact.lines
-        elif key.startswith("."):
+        elif is_field(key):
             lines += [each._replace(text=f"{fact.label} = {each.text}") for each in fact.lines]
         else:
             summary += f"{',' * (key == 'side')} {fact.label} {fact.text}".replace("  ", " ", 1)

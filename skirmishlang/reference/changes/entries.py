@@ -126,6 +126,8 @@ def _field(reader: TreeReader, item: Item, entry: Entry) -> None:
     item.is_implied = not isinstance(first, written.Field | written.Deck)
     if entry.owner == "model":
         item.name = entry.name.text
+    if entry.category == Category.STATE:  # Without its owner, it would be the battle's own.
+        item.title = full_name(entry)
     if default := _default(entry):
         is_the_settings = entry.twin is not None and len(entry.versions) == 1
         item.facts[VALUE] = Fact("", [reader.value(default)], is_inherited=is_the_settings)
@@ -134,7 +136,9 @@ def _field(reader: TreeReader, item: Item, entry: Entry) -> None:
         item.nodes = []
     declared = [each for each in entry.versions if isinstance(each, written.Field)]
     for line in declared:
-        item.add("kind", "", [plain_line(line.kind)])
+        item.facts.pop("manner", None)
+        manner = line.kind.rpartition(" ")[0]  # Such as `secret quiet`.
+        item.add("manner", "", [plain_line(manner)] if manner else [])
         if line.until:
             item.add("until", "", [reader.heading(line.until)])
         known = ("kind", "dotted", "type", "value", "until", "body")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from attrs import define, evolve, field
 
-from skirmishlang.diagnostics import Diagnostic, Span
+from skirmishlang.diagnostics import Diagnostic, Span, error
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.limits import deep_stack
 from skirmishlang.loading import Game, load_sources
@@ -61,6 +61,11 @@ class _Part:
 def as_house_rules(before: Game, after: Game, title: str) -> WrittenRules:
     """Both games must be free of errors."""
     assert before.checker and after.checker
+    old, new = Edition(before.checker).ruleset, Edition(after.checker).ruleset
+    games = {each.source.name for each in (old, new) if each and each.source.is_shipped}
+    if old and new and len(games) > 1:
+        message = f"house rules cannot turn {old.title} into {new.title}"
+        raise error("wrong-game", message, new.span, "compare two versions of one game")
     with deep_stack():
         return _Writer(before, Differences.of(before.checker, after.checker), title).write()
 

@@ -22,6 +22,10 @@ def field_key(key: str) -> str:
     return f".{key}"
 
 
+def is_field(key: str) -> bool:
+    return key.startswith(".")
+
+
 class Topic(StrEnum):
     RULES = "rules"
     TABLE = "table"  # The board, the forces and their orders.

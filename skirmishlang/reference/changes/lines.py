@@ -41,6 +41,7 @@ _LABELS: dict[type, tuple[str, ...]] = {
     written.Trigger: ("name",),
 }
 _BEFORE = ("before", "at start of")
+_BREAK_AT_A_BRACKET = re.compile(r"(?<=[(\[])\n|\n(?=[)\]])")
 _OPENS, _CLOSES = re.compile(r"[(\[]\s*$"), re.compile(r"\s*[)\]]")
 
 
@@ -125,8 +126,9 @@ class TreeReader:
             text = f"give {self.text(node.value)}"
         else:
             text = self._between(node.span, min(under, key=_start, default=None))
-        play = None if isinstance(node, _WORDS_ONLY) else lead + self._parts(node, False, blocks)
-        return RuleLine(lead + text, play, lead + self._parts(node, True, blocks), depth)
+        apart = [*blocks, *(each for each in _BLOCKS if getattr(node, each, ()) is None)]
+        play = None if isinstance(node, _WORDS_ONLY) else lead + self._parts(node, False, apart)
+        return RuleLine(lead + text, play, lead + self._parts(node, True, apart), depth)
 
     def value(self, node: ast.Node) -> RuleLine:
         return RuleLine(self.text(node), self.meaning(node), self.meaning(node, True))
@@ -241,4 +243,5 @@ def _start(span: Span) -> tuple[int, int]:
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join(filter(None, (line.strip() for line in text.split("\n"))))
+    lines = "\n".join(filter(None, (line.strip() for line in text.split("\n"))))
+    return _BREAK_AT_A_BRACKET.sub("", lines).replace("\n", " ")

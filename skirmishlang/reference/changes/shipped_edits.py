@@ -7,18 +7,19 @@ rules in an old bundle are nobody's edit, and an edit shows in a log or a new bu
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
 from skirmishlang.checker.checker import Checker
-from skirmishlang.diagnostics import Source, Span
+from skirmishlang.diagnostics import SHIPPED, Source, Span
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.layers.shipped_texts import installed_texts, released_texts
 from skirmishlang.layers.sources import SourceSet
 from skirmishlang.loading import load_sources
 from skirmishlang.reference.changes.changes import Change, changes_between
 
+RELEASE = "another release of the shipped rules"
 _MAIN = "\0shipped.skirm"  # No file can have this name.
 
 
@@ -44,15 +45,11 @@ def shipped_edits(checker: Checker) -> list[Change]:
     edited = original_texts(checker)
     if not edited:
         return []
-    layers, sources = checker.book.layers, _sources(checker)
+    sources = _sources(checker)
     texts = {name: each.text for name, each in sources.items()}
-    # The shipped text may use a file that the edit has left out.
-    originals = {
-        name: text for name, text in {**installed_texts(), **texts, **edited}.items() if text
-    }
     # They are loaded alone, since the scenario may rest on the edits, or may override them.
-    names = [each.source.name for each in layers if each.source.is_shipped]
-    before, after = (_alone(each, names, checker) for each in (originals, texts))
+    names = _shipped_layers(checker)
+    before, after = (_alone(each, names, checker) for each in (_unedited_texts(checker), texts))
     if before is None or after is None:
         return [_whole_file(sources[name]) for name in sorted(edited)]
     entries = {_place(each): each for each in checker.book.entries}
@@ -64,6 +61,32 @@ def shipped_edits(checker: Checker) -> list[Change]:
         place = evolve(span, source=source) if span and source else None
         found.append(evolve(change, entry=entry, span=place))
     return found
+
+
+def grouped_by_release(changes: Sequence[Change], before: Checker, after: Checker) -> list[Change]:
+    """Puts last, in a group of their own, those that only come of another release's rules."""
+    old, new = (_unedited_texts(each) for each in (before, after))
+    names = [each for each in _shipped_layers(before) if each in _shipped_layers(after)]
+    shared = [name for name in old.keys() & new.keys() if name.startswith(f"{SHIPPED}/")]
+    if all(old[name] == new[name] for name in shared):
+        return list(changes)
+    games = _alone(old, names, before), _alone(new, names, after)
+    theirs = changes_between(games[0], games[1]) if games[0] and games[1] else []
+    marks = {(each.text, *each.lines) for each in theirs}
+    grouped = [evolve(e, group=RELEASE) if (e.text, *e.lines) in marks else e for e in changes]
+    return sorted(grouped, key=lambda each: each.group == RELEASE)
+
+
+def _shipped_layers(checker: Checker) -> list[str]:
+    return [each.source.name for each in checker.book.layers if each.source.is_shipped]
+
+
+def _unedited_texts(checker: Checker) -> dict[str, str]:
+    """The shipped text may use a file that an edit has left out."""
+    texts = {name: each.text for name, each in _sources(checker).items()}
+    originals = original_texts(checker)
+    spare = installed_texts() if originals else {}
+    return {name: text for name, text in {**spare, **texts, **originals}.items() if text}
 
 
 def _distance(one: str, other: str) -> int:

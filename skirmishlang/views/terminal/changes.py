@@ -9,6 +9,7 @@ from rich.text import Text
 from skirmishlang.names import counted
 from skirmishlang.reference.changes.changes import Change
 from skirmishlang.reference.changes.items import Topic
+from skirmishlang.reference.changes.shipped_edits import RELEASE
 from skirmishlang.views.terminal.console import plain
 
 _HEADINGS = {Topic.RULES: "The rules", Topic.TABLE: "The table", Topic.BATTLE: "The battle"}
@@ -19,6 +20,7 @@ def draw_changes(changes: Sequence[Change]) -> Text:
     groups: dict[str, list[Change]] = {}
     for change in changes:
         heading = "Wording only" if change.is_wording else change.group or _HEADINGS[change.topic]
+        heading = RELEASE if change.group == RELEASE else heading
         groups.setdefault(heading[0].upper() + heading[1:], []).append(change)
     lines: list[Text] = []
     for heading, group in groups.items():
@@ -28,7 +30,8 @@ def draw_changes(changes: Sequence[Change]) -> Text:
 
 def _lines(change: Change) -> Iterator[Text]:
     yield plain(f"  {change.text}")
-    yield from (plain(f"    {sign} {line}", _STYLES[sign]) for sign, line in change.lines)
+    if change.group != RELEASE or change.how != "new":
+        yield from (plain(f"    {sign} {line}", _STYLES[sign]) for sign, line in change.lines)
 
 
 def _total(changes: Sequence[Change]) -> str:
