@@ -32,24 +32,22 @@ class Intervention(NamedTuple):
 
 
 def interventions_in(recording: Recording) -> list[Intervention]:
-    """Those of a game that people played. A scenario's own orders are there for all to read."""
-    if not recording.terms.people:
-        return []
+    """Not those of a scenario's own orders, which are there for all to read."""
     found, turn, happenings = list[Intervention](), 0, recording.happenings
     if recording.terms.own_dice:
         found.append(Intervention("dice", None, "The dice and cards were typed in, not the seed's"))
     for number, (event, _) in enumerate(happenings):
         if isinstance(event, events.TurnBegan):
             turn = event.turn
-        elif isinstance(event, events.Corrected):
+        elif isinstance(event, events.Corrected) and recording.terms.people:
             found.append(Intervention("correction", turn, f"the umpire corrects {event.text}"))
         elif isinstance(event, events.Undone):
             found.append(Intervention("undo", turn, undoing(event)))
         elif has_typed_dice(event) and not recording.terms.own_dice:
             assert isinstance(event, events.Acted)
-            order = f"{show(event.arguments[0])}: {spaced(event.action)}"
+            order = f"the order to {show(event.arguments[0])} to {spaced(event.action)}"
             luck = _luck_of(happenings, number)
-            found.append(Intervention("dice", turn, f"dice were typed in for `{order}`{luck}"))
+            found.append(Intervention("dice", turn, f"dice were typed in for {order}{luck}"))
     return [each._replace(words=clipped(each.words, _LONGEST)) for each in found]
 
 

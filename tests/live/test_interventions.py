@@ -67,7 +67,10 @@ def test_the_story_the_report_and_verify_show_all_three(skirmish):
         assert undo in story and "[dice typed in]" in story and "umpire corrects" in story
     verdict = words(skirmish("replay", "game.log", "--verify")).partition("Verified")[2]
     assert verdict.startswith(", except for typed dice, 1 correction and 1 undo after seeing")
-    assert "Turn 1: dice were typed in for `Hawk: shoot` (6)." in verdict and undo in verdict
+    assert (
+        "Turn 1: dice were typed in for the order to Hawk to shoot (6)." in verdict
+        and undo in verdict
+    )
     found = skirmish("replay", "game.log", "--verify", "--json").json["interventions"]
     assert [each["kind"] for each in found] == ["correction", "undo", "dice"]
     for report in ("a.html", "a.md"):
@@ -87,6 +90,13 @@ def test_only_a_game_without_them_is_verified_outright(skirmish):
     assert "Verified, except for the dice or cards that its scenario's orders give" in said
 
 
+def test_a_log_of_bots_cannot_pass_off_its_dice_as_the_seeds(skirmish):
+    skirmish("run", "old_wall", "--seed", 1, "--max-turns", 1, "--log", "bots.log")
+    text = Path("bots.log").read_text().replace('"own_dice":false', '"own_dice":true')
+    Path("bots.log").write_text(text)
+    assert "except for typed dice" in words(skirmish("replay", "bots.log", "--verify"))
+
+
 def test_a_record_outlasts_further_undos_and_resuming():
     first = seated(GAME, "Red")
     sit(first, [*SHOT, "undo", "undo"])
@@ -94,7 +104,7 @@ def test_a_record_outlasts_further_undos_and_resuming():
     assert second.log() == first.log()
     sit(second, [*SHOT, "undo", "undo"])
     assert sum(isinstance(event, Undone) for event, _ in second.happenings) == 2
-    assert second.log().endswith(resumed(GAME, second.log()).log())
+    assert second.log() == resumed(GAME, second.log()).log()
 
 
 def test_an_undo_changes_neither_the_dice_nor_the_end():

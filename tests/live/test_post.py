@@ -184,6 +184,16 @@ def test_undo_stops_at_a_letter():
             session.undo()
 
 
+def test_whoever_has_seen_the_others_sealed_orders_cannot_write_again():
+    second = joined(go(begun(load("cropley_heath"), "King", seed=1)))
+    second.auto()
+    second.undo()
+    second.decline()
+    with pytest.raises(Refused, match="showed something hidden"):
+        second.undo()
+    assert second.result().interventions == ()
+
+
 def test_an_undo_that_showed_an_ambush_travels_with_the_letter():
     blue = begun(game_of(AMBUSH), "Blue")
     red = joined(go(blue))

@@ -253,6 +253,8 @@ def _checked(
             raise _altered_copy(name) from None
         what = f"has a standing order that makes no sense: {refusal.reason}"
         raise arrivals[-1].refused("illegal-letter", what, _ASK_AGAIN) from None
+    if terms.people != tuple(side.name for side in session.people):
+        raise _altered_copy(name)
     if any(session.letter(n).seal != each.seal for n, each in enumerate(post.letters, 1)):
         raise _altered_copy(name)
     if arrivals:

@@ -360,7 +360,7 @@ class Session:
         if not self.can_undo:
             raise Refused("there is nothing to undo")
         since = self.happenings[self._marks[-1].events :]
-        if self.keeps_people_apart and any(self._gives_away(event) for event, _ in since):
+        if self.keeps_people_apart and any(map(self._gives_away, since)):
             raise Refused("that cannot be taken back, since it showed something hidden")
         mark = self._marks.pop()
         records = undoing.records_of(since, self.battle, mark.side, self._interrupter())
@@ -373,9 +373,9 @@ class Session:
         """The side that is being asked something in the middle of an action."""
         return self._now.side if self._now and self._events.open_actions else None
 
-    def _gives_away(self, event: events.Event) -> bool:
-        is_a_draw = isinstance(event, events.Drew) and not self.terms.own_dice
-        return is_a_draw or bool(undoing.unhides(event, self.battle))
+    def _gives_away(self, happening: events.Happening) -> bool:
+        is_a_draw = isinstance(happening.event, events.Drew) and not self.terms.own_dice
+        return is_a_draw or undoing.tells_a_secret(happening, self.battle, None)
 
     def _asked(self, kind: Any) -> Any:
         if self.question is None:

@@ -42,17 +42,13 @@ def records_of(
     seen = _luck_in(undone, battle)
     # That another side may step in is enough to give an ambush away.
     is_sprung = interrupter not in (None, side)
-    if battle.hides and (is_sprung or any(_tells_a_secret(it, battle, side) for it in undone)):
+    if battle.hides and (is_sprung or any(tells_a_secret(it, battle, side) for it in undone)):
         seen.append("something hidden")
-    if seen:
-        kept.append(Happening(events.Undone(side, answer_in(undone), listed(seen)), UMPIRE))
+    if seen and undone:
+        is_a_pass = isinstance(undone[0].event, events.Passed)
+        answer = "a pass" if is_a_pass else answer_in(undone)
+        kept.append(Happening(events.Undone(side, answer, listed(seen)), UMPIRE))
     return kept
-
-
-def unhides(event: events.Event, battle: Battle) -> Model | None:
-    if isinstance(event, events.Changed) and isinstance(event.owner, Model):
-        return event.owner if event.slot == battle.hidden_slot and not event.value else None
-    return None
 
 
 def _luck_in(undone: Sequence[Happening], battle: Battle) -> list[str]:
@@ -65,11 +61,17 @@ def _luck_in(undone: Sequence[Happening], battle: Battle) -> list[str]:
     return seen
 
 
-def _tells_a_secret(happening: Happening, battle: Battle, side: Side | None) -> bool:
-    """A rule that looks at a secret is taken to give it away, if it does anything to be seen."""
+def tells_a_secret(happening: Happening, battle: Battle, side: Side | None) -> bool:
+    """To this side, or with none to anyone.
+
+    A rule that looks at a secret is taken to give it away, if it does anything to be seen.
+    """
     event, cause = happening
-    if model := unhides(event, battle):
-        return model.side is not side
+    match event:
+        case events.Changed(owner=Model() as model, value=False) if (
+            event.slot == battle.hidden_slot
+        ):
+            return side is None or model.side is not side
     if is_umpires(happening):
         return False
     actions, lines = _readers_of_secrets(battle.program)
