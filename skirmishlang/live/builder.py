@@ -13,13 +13,18 @@ from typing import Any, ClassVar, assert_never
 
 from attrs import evolve
 
-from skirmishlang.battle.questions import Choice, Offer, resolved
+from skirmishlang.battle.questions import Choice, Offer, listable, resolved
 from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.movement.regions import Region
+from skirmishlang.board.pieces import Model, Side, Terrain, Unit
 from skirmishlang.categories import Category
+from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Options, Refusal
 from skirmishlang.live import legal, orders
-from skirmishlang.live.entries import EntryMaker
+from skirmishlang.live.asides import UsualOffer, is_a_note, usual_offer
+from skirmishlang.live.background import concerned
+from skirmishlang.live.entries import EntryMaker, with_poses
+from skirmishlang.live.foresight import Foresight
 from skirmishlang.live.legal import OrderDraft
 from skirmishlang.live.literals import spelt
 from skirmishlang.live.menu import (
@@ -41,13 +46,19 @@ from skirmishlang.names import key_of
 
 _SHORT_LIST = 16  # A list of orders is spelt out in full only if it is no longer than this.
 _BRIEF_LIST = 20  # It is more than a short list, so that each number means the same in the whole.
+_MOST_FORESEEN = 16
+_ON_THE_BOARD = Model | Unit | Terrain | Side | Point
 
 
-def builder_for(session: Session) -> OrderBuilder | None:
-    """There is none if no side is being asked. It must not be kept after an answer is given."""
+def builder_for(session: Session, usual_first: bool = False) -> OrderBuilder | None:
+    """There is none if no side is being asked. It must not be kept after an answer is given.
+
+    With `usual_first` it looks past an aside, which it passes when an answer is given.
+    """
     match question := session.question:
         case Offer():
-            return _OfferBuilder(session, question)
+            usual = usual_offer(session, question) if usual_first else UsualOffer(question)
+            return _OfferBuilder(session, *usual)
         case Choice():
             return _ChoiceBuilder(session, question)
         case DiceWanted() | CardWanted() | None:
@@ -62,8 +73,9 @@ class OrderBuilder(ABC):
     takes_orders: ClassVar[bool] = False  # An order begins with an actor and an action.
     can_pass = False
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, question: Offer | Choice, passes: int = 0) -> None:
         self._session, self._make = session, EntryMaker(session)
+        self.question, self.foresight = question, Foresight(session, question, passes)
 
     @property
     @abstractmethod
@@ -96,6 +108,10 @@ class OrderBuilder(ABC):
     @abstractmethod
     def then(self, step: Step, value: Any) -> Pick:
         """What there is once this value has been added."""
+
+    @abstractmethod
+    def answer_for(self, pick: Pick) -> Any:
+        """What the rules would be given. An order that is not whole is finished in some way."""
 
     def objection(self, step: Step, value: Any) -> str | None:
         """Why no legal answer goes on with this value, though it is among those that fit."""
@@ -135,6 +151,9 @@ class OrderBuilder(ABC):
         area = options if isinstance(options, Region | Anywhere) else None
         if area is not None:
             entries = [each for each in entries if not self.objection(step, each.value)]
+        elif 1 < len(entries) <= _MOST_FORESEEN and not isinstance(entries[0].value, _ON_THE_BOARD):
+            foreseen = [self.foresight.poses(self.answer_for(each.pick)) for each in entries]
+            entries = with_poses(entries, foreseen, subject)
         return Menu(
             asks_for=EntryKind.ARGUMENT if area is None else EntryKind.PLACE,
             subject=subject,
@@ -149,7 +168,7 @@ class OrderBuilder(ABC):
 
 class _ChoiceBuilder(OrderBuilder):
     def __init__(self, session: Session, choice: Choice) -> None:
-        super().__init__(session)
+        super().__init__(session, choice)
         self._choice = choice
 
     @property
@@ -159,7 +178,16 @@ class _ChoiceBuilder(OrderBuilder):
     def menu(self, step: Step) -> Menu:
         ask, mover = self._choice.ask, self.mover(step)
         verbs = [ask.routine.name] if mover and ask.routine.category == Category.ACTION else []
-        return self._values(None, mover or self._choice.side, ask.name, verbs)
+        return self._values(None, mover or self._subject(), ask.name, verbs)
+
+    def _subject(self) -> Any:
+        """The side's own piece that the choice is for, unless it is a choice among pieces."""
+        choice = self._choice
+        if not any(isinstance(each, Model | Unit | Terrain) for each in listable(choice.options)):
+            for each in concerned(self._session, choice):
+                if isinstance(each, Model | Unit) and each.side is choice.side:
+                    return each
+        return choice.side
 
     def options(self, step: Step) -> Options:
         return self._choice.options
@@ -170,6 +198,10 @@ class _ChoiceBuilder(OrderBuilder):
 
     def then(self, step: Step, value: Any) -> Pick:
         return Selection(value)
+
+    def answer_for(self, pick: Pick) -> Any:
+        assert isinstance(pick, Selection)
+        return pick.value
 
     def read(self, step: Step, text: str) -> Pick:
         return Selection(orders.read_choice(self._session, self._choice, text))
@@ -183,8 +215,8 @@ class _ChoiceBuilder(OrderBuilder):
 class _OfferBuilder(OrderBuilder):
     takes_orders = True
 
-    def __init__(self, session: Session, offer: Offer) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, offer: Offer, passes: int) -> None:
+        super().__init__(session, offer, passes)
         self._offer, self.can_pass = offer, not offer.compulsory
 
     @property
@@ -203,6 +235,7 @@ class _OfferBuilder(OrderBuilder):
             return evolve(menu, actors=actors)
         step = step or ActorOnly(actors[0])
         drafts = [each for each in drafts if each.actor is step.actor]
+        drafts.sort(key=lambda each: is_a_note(each.action.routine))  # The usual ones come first.
         actions = [*map(self._make.action, drafts)]
         if isinstance(step, ActorOnly) and len(drafts) == 1 and not drafts[0].is_whole:
             step = drafts[0]
@@ -243,6 +276,11 @@ class _OfferBuilder(OrderBuilder):
         assert isinstance(step, OrderDraft)
         return step.then(value)
 
+    def answer_for(self, pick: Pick) -> Any:
+        assert isinstance(pick, OrderDraft)
+        with self._session.looking():
+            return legal.first_way(self._offer, pick)
+
     def objection(self, step: Step, value: Any) -> str | None:
         if not isinstance(step, OrderDraft):
             return None
@@ -273,6 +311,7 @@ class _OfferBuilder(OrderBuilder):
     def take(self, pick: Pick) -> Step:
         if step := step_of(pick):
             return step
+        self._pass_the_aside()
         if isinstance(pick, Passing):
             self._session.decline()
         else:
@@ -283,6 +322,7 @@ class _OfferBuilder(OrderBuilder):
 
     def auto(self, step: Step) -> None:
         if step is None:
+            self._pass_the_aside()
             return super().auto(step)
         offer, standard = self._offer, self._session.battle.standard
         with self._session.looking():
@@ -293,7 +333,14 @@ class _OfferBuilder(OrderBuilder):
         if act is None:
             advice = "`back` shows the whole list"
             raise Refused("the standard bot would do nothing here", advice)
-        self._session.act(OrderDraft(act.action, act.arguments))
+        self.take(OrderDraft(act.action, act.arguments))
+
+    def _pass_the_aside(self) -> None:
+        session = self._session
+        if session.question is not self._offer:
+            session.decline()
+            if getattr(session.question, "identity", None) != self._offer.identity:
+                raise Refused("something has happened first, so look again")
 
     def _start(
         self,

@@ -5,24 +5,57 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from attrs import evolve
+
 from skirmishlang.board.anywhere import Anywhere
-from skirmishlang.board.measurement import distance
+from skirmishlang.board.measurement import centre, distance
 from skirmishlang.board.movement.regions import Place, Region
 from skirmishlang.board.pieces import Model, Side, Terrain, Unit
 from skirmishlang.engine.display import show
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Options
 from skirmishlang.live.distances import apart, stands
+from skirmishlang.live.foresight import Pose
 from skirmishlang.live.legal import OrderDraft, some_places
-from skirmishlang.live.menu import ActorOnly, EntryKind, MenuEntry, OrderExample, Pick
+from skirmishlang.live.menu import ActorOnly, EntryKind, MenuEntry, OrderExample, Pick, step_of
 from skirmishlang.live.session.session import Session
 from skirmishlang.names import spaced
-from skirmishlang.views.story.journeys import rough
+from skirmishlang.views.story.journeys import compass, rough
 
 _GOALS_OF_A_SORT = 4
 _SPOTS = 9
 _MOST_POINTS = 16
 _ToPick = Callable[[Any], Pick]
+
+
+def with_poses(
+    entries: Sequence[MenuEntry], foreseen: Sequence[Sequence[Pose]], piece: Any
+) -> list[MenuEntry]:
+    """Where the answers differ in how a model ends up, each gets its pose, and a turn its words."""
+    moved = [pose.model for poses in foreseen for pose in poses]
+    if not moved:
+        return list(entries)
+    model = next((each for each in moved if piece in (each, each.unit)), moved[0])
+    still = Pose(model, model.position, model.facing)
+    poses = [next((it for it in each if it.model is model), still) for each in foreseen]
+    pairs = list(zip(entries, poses, strict=True))
+    if len({each.facing % 360 for each in poses}) == len(poses):
+        return [
+            evolve(entry, pose=pose, is_a_facing=True, note=_turn(pose.facing - model.facing))
+            for entry, pose in pairs
+        ]
+    # Answers that come to the same pose differ in something else, which the board cannot show.
+    is_whole = [step_of(each.pick) is None for each in entries]
+    return [
+        evolve(entry, pose=pose) if whole and poses.count(pose) == 1 and stands(model) else entry
+        for (entry, pose), whole in zip(pairs, is_whole, strict=True)
+    ]
+
+
+def _turn(degrees: float) -> str:
+    turn = (round(degrees) + 180) % 360 - 180
+    way = "right" if turn > 0 else "left"
+    return {0: "straight on", -180: "about turn"}.get(turn, f"{abs(turn)}° {way}")
 
 
 class EntryMaker:
@@ -137,6 +170,9 @@ class EntryMaker:
     def _note(self, value: Any, origin: Any) -> str:
         if stands(origin) and stands(value):
             return rough(apart(origin, value, self._state), self._state)
+        if stands(origin) and isinstance(value, Point) and (start := centre(origin)):
+            gap = rough(apart(origin, value, self._state), self._state)
+            return f"{gap} {compass(start, value)}" if start != value else ""
         return self._where(value)
 
     def _where(self, value: Any) -> str:

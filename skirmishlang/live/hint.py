@@ -16,15 +16,21 @@ from skirmishlang.names import spaced
 
 def hint(session: Session, actor: Any = None) -> str:
     """For one actor, if the person has picked one. It rests only on what their side can see."""
-    question, bot = session.question, session.adviser
-    if not isinstance(question, Offer | Choice):
+    if not isinstance(session.question, Offer | Choice):
         raise Refused("there is nothing to decide at this point")
+    return advised(session, session.question, actor)[1]
+
+
+def advised(session: Session, question: Offer | Choice, actor: Any) -> tuple[Any, str]:
+    """The bot's answer, and the same in words with its reason."""
+    bot = session.adviser
     if isinstance(question, Offer):
         question = question.among([actor] if actor in question.actors else question.actors)
     with session.looking():
         answer, reason = bot.answer(question), bot.reason
     words = _in_words(answer, session.state)
-    return session.veil(session.side).mask(f"{words}, {reason}." if reason else f"{words}.")
+    words = f"{words}, {reason}." if reason else f"{words}."
+    return answer, session.veil(session.side).mask(words)
 
 
 def _in_words(answer: Any, state: State) -> str:

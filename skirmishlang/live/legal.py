@@ -75,7 +75,12 @@ def _in_range(offer: Offer, draft: OrderDraft) -> Any:
 
 
 def can_finish(offer: Offer, draft: OrderDraft) -> bool:
-    return any(isinstance(each, Act) for each in _attempts(offer, draft))
+    return first_way(offer, draft) is not None
+
+
+def first_way(offer: Offer, draft: OrderDraft) -> Act | None:
+    """One legal way to finish an order."""
+    return next((each for each in _attempts(offer, draft) if isinstance(each, Act)), None)
 
 
 def why_not(offer: Offer, draft: OrderDraft) -> str:

@@ -11,6 +11,7 @@ from attrs import frozen
 from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.movement.regions import Region
 from skirmishlang.geometry.shapes import Point
+from skirmishlang.live.foresight import Pose
 from skirmishlang.live.legal import OrderDraft
 from skirmishlang.live.orders import Intent
 
@@ -73,6 +74,9 @@ class MenuEntry:
     pick: Pick  # `OrderBuilder.take` is given this.
     note: str = ""  # It says how far off the value is, or where.
     landmark: Any = None  # A place may be named after this piece.
+    # Where a word or a number is about where a model ends or how it faces, this is that model.
+    pose: Pose | None = None
+    is_a_facing: bool = False
 
 
 @frozen

@@ -1,214 +1,266 @@
-// A game under way. Python says what can be clicked, and this only shows it.
+// A game under way. Python says what is asked and what can be clicked, and this only shows it.
 
-import { all, button, byId, element, latest, picture } from "./dom.js";
+import { openDialog, tile, tiles } from "./dialog.js";
+import { button, byId, download, element, latest } from "./dom.js";
+import { addBadge, board, clearBoard, drawBoard, drawLayer, light } from "./match_map.js";
 import { listMistakes, notify, telling } from "./notices.js";
-import { inchesAt, indexOf, modelAt, modelsIn, pictureAt, showMap } from "./maps.js";
 import { desk } from "./python.js";
-import { writeGame } from "./storage.js";
 import { hideText, onPane, shownPane } from "./tabs.js";
 
-const holder = byId("match-map");
-let shown = null; // This view is on the screen. There is none while an answer is on its way.
+const match = byId("match");
+let host = null; // Whoever opened the game gave its `keep`, `leave` and `report`.
+let shown = null;
+let isBusy = false; // An answer is on its way, so nothing on the screen can be trusted.
+let odds = new Map(); // those of this step's entries, as they come in
+let entryButtons = [];
 let canKeep = true;
 let hasRoom = false;
 
-export function openMatch(view) {
-  byId("match").hidden = false;
+export function openMatch(view, opener) {
+  [host, canKeep] = [opener, true];
+  match.hidden = false;
   makeRoom();
-  byId("match-mistakes").replaceChildren();
   show(view);
+  byId("prompt").focus({ preventScroll: true });
 }
 
 export function closeMatch() {
-  byId("match").hidden = true;
-  shown = null;
+  match.hidden = true;
+  host = shown = null;
+  setBusy(false);
+  clearBoard();
   makeRoom();
 }
 
-// A game needs the whole width, and gives it back afterwards.
+// A game needs the whole screen, and gives it back afterwards.
 function makeRoom() {
-  const isPlaying = shownPane() === "play" && !byId("match").hidden;
+  const isPlaying = shownPane() === "play" && !match.hidden;
   if (isPlaying !== hasRoom) hideText(isPlaying);
   hasRoom = isPlaying;
+  document.body.classList.toggle("playing", isPlaying);
 }
 
 onPane(makeRoom);
 
+function setBusy(now) {
+  isBusy = now;
+  match.ariaBusy = String(now);
+}
+
 const send = telling(async (command, given) => {
-  let view = shown;
-  if (!view) return;
-  shown = null;
-  byId("match").ariaBusy = "true";
+  if (isBusy || !shown) return;
+  const [sender, { step }] = [host, shown];
+  setBusy(true);
   try {
-    view = await desk.ask(`match.${command}`, given);
+    // The log is asked for at once, so that the move is kept even if the game is left meanwhile.
+    const view = await desk.ask(`match.${command}`, given);
+    if (host === sender) show(view);
+    else if (view.step !== step) keep(view, sender);
   } finally {
-    if (!byId("match").hidden) show(view);
+    if (host === sender) setBusy(false);
   }
 }, byId("match-mistakes"));
 
+// The second half of a double click would land on whatever the first had put under the pointer.
+const once =
+  (task) =>
+  ({ detail, currentTarget }) =>
+    detail <= 1 && currentTarget.ariaDisabled !== "true" && task();
+
 function show(view) {
-  shown = view = { ...view }; // A copy stops whatever is still being added to the last view.
-  byId("match").ariaBusy = "false";
-  byId("when").textContent = view.when;
-  byId("prompt").textContent = view.prompt;
-  byId("strengths").replaceChildren(
-    ...view.sides.map(({ name, left, colour }) => coloured("b", `${name} ${left}`, colour)),
-  );
-  byId("hint").textContent = hintFor(view);
-  byId("actions").replaceChildren(...view.actions.map(actionButton));
-  const isByKeyboard = byId("entries").querySelector(":focus-visible");
-  byId("entries").replaceChildren(...view.entries.map(entryButton));
-  if (isByKeyboard) byId("entries").firstChild?.focus();
-  byId("decline").hidden = !view.can_pass;
-  byId("undo").hidden = !view.can_undo;
-  byId("back").hidden = !view.can_go_back;
-  byId("ask-hint").hidden = view.is_over;
-  byId("auto").hidden = byId("auto-phase").hidden = view.is_over;
-  byId("match-report").hidden = !view.is_over || view.mistakes.length > 0;
-  byId("story").replaceChildren(...view.story.map(storyLine));
-  showLatest();
-  if (view.mistakes.length) listMistakes(byId("match-mistakes"), view.mistakes);
+  const isNew = view.step !== shown?.step;
+  const hadFocus = match.contains(document.activeElement) && document.activeElement.id;
+  const wasWithin = match.contains(document.activeElement);
+  shown = view;
+  setBusy(false);
+  if (isNew) showStep(view);
+  showTools(view);
+  for (const [number, each] of entryButtons.entries())
+    each.classList.toggle("proposed", Boolean(view.entries[number].is_picked));
+  showHow();
+  const isOpen = {
+    "ask-hint": view.can_decide,
+    undo: view.can_undo,
+    back: view.can_go_back,
+    decline: view.can_pass,
+    confirm: view.can_confirm || view.is_over,
+  };
+  // They keep their places and the focus, whether or not they can be pressed.
+  for (const [id, can] of Object.entries(isOpen)) byId(id).ariaDisabled = String(!can);
+  byId("confirm").textContent = view.is_over ? "Report" : "Confirm";
+  listMistakes(byId("match-mistakes"), view.mistakes);
   if (view.notices.length) notify(view.notices.join(" "));
-  drawMap(view);
-  telling(fillIn)(view);
+  drawBoard(view);
+  if (wasWithin && !match.contains(document.activeElement))
+    (byId(hadFocus) ?? byId("prompt")).focus({ preventScroll: true });
+  if (isNew) telling(fillIn)(view);
 }
 
-const showLatest = () => (byId("story").scrollTop = byId("story").scrollHeight);
-new ResizeObserver(showLatest).observe(byId("story"));
-
-function hintFor({ wants_a_place, can_pass, entries }) {
-  if (wants_a_place) return "Click on the board: the green marks show where. Or pick one of these.";
-  const picking = entries.some(({ models }) => models.length)
-    ? "Pick one of these, or click it if it is on the board. "
-    : "";
-  return picking + (can_pass ? "Pass when you want no more of this." : "");
-}
-
-function coloured(name, words, colour) {
-  const made = element(name, {}, words);
-  made.style.setProperty("--side", colour);
-  return made;
-}
-
-const storyLine = ({ kind, text, colour }) =>
-  Object.assign(coloured("li", text, colour), { className: kind });
-
-const actionButton = ({ words, is_picked }, number) =>
-  Object.assign(
-    button(words, () => send("switch", { number }), "small"),
-    { ariaPressed: String(is_picked) },
+function showStep(view) {
+  odds = new Map();
+  byId("match-title").textContent = view.title;
+  byId("when").textContent = view.when;
+  byId("scores").replaceChildren(...view.sides.map(scoreLine));
+  byId("prompt").textContent = view.prompt;
+  byId("wording").replaceChildren(
+    ...(view.occasion ? [element("p", { className: "occasion" }, view.occasion)] : []),
+    ...view.rules.map(ruleLine),
   );
-
-function entryButton({ words, note, models }, number) {
-  const made = button(element("b", {}, words), () => send("pick", { number }));
-  made.append(element("small", {}, note));
-  const light = (isLit) =>
-    modelsIn(holder, models).forEach((each) => each.classList.toggle("lit", isLit));
-  made.onpointerenter = made.onfocus = () => light(true);
-  made.onpointerleave = made.onblur = () => light(false);
-  return made;
+  entryButtons = view.entries.map(entryButton);
+  const thoseThat = (isListed) => entryButtons.filter((_, n) => view.entries[n].is_listed === isListed);
+  byId("entries").replaceChildren(...thoseThat(true));
+  byId("callout").replaceChildren(...thoseThat(false));
+  const box = byId("typed").elements.text;
+  byId("typed").hidden = !view.typed;
+  [box.placeholder, box.ariaLabel, box.value] = [view.typed, view.typed, ""];
+  byId("answers").scrollTop = 0;
+  showStory(view.story);
 }
 
-function drawMap(view) {
-  showMap(holder, view.map);
-  holder.classList.toggle("wants-a-place", view.wants_a_place);
-  holder.querySelector(".over").append(...picture('<g id="ghost"/>'));
-  const targets = view.entries
-    .flatMap(({ models }) => models)
-    .filter((each) => !view.is_picking_actor || !view.ready.includes(each));
-  for (const [look, models] of Object.entries({
-    ready: view.ready,
-    target: targets,
-    picked: view.picked,
-  })) {
-    for (const model of modelsIn(holder, models)) ring(model, look);
-  }
-  for (const index of view.entries.flatMap(({ terrain }) => terrain)) {
-    holder.querySelector(`[data-terrain="${index}"]`).classList.add("target");
-  }
-}
-
-function ring(model, look) {
-  const base = model.querySelector(".base");
-  if (!base) return;
-  model.classList.add(look);
-  if (model.querySelector(".ring")) return;
-  const { width, height } = base.getBBox();
-  const [across, deep] = [width + 9, height + 9];
-  const round = base.querySelector("rect") ? 4 : across;
-  base.prepend(
-    ...picture(
-      `<rect class="ring" x="${-across / 2}" y="${-deep / 2}" width="${across}" height="${deep}" rx="${round}"/>`,
+function showTools({ tools }) {
+  byId("tools").replaceChildren(
+    ...tools.map(({ words, is_picked }, number) =>
+      Object.assign(
+        button(
+          words,
+          once(() => send("use", { number })),
+          "small",
+        ),
+        { id: `tool-${number}`, ariaPressed: is_picked === null ? null : String(is_picked) },
+      ),
     ),
   );
 }
 
+function showHow() {
+  const { refusal, said, plan_words, how, entries } = shown;
+  const chance = odds.get(entries.findIndex(({ is_picked }) => is_picked));
+  const words = refusal || said || plan_words || how;
+  byId("how").className = refusal ? "refused" : "";
+  byId("how").replaceChildren(
+    ...(chance && !refusal ? [element("b", { className: "chance" }, `${chance}. `)] : []),
+    words,
+  );
+}
+
+function coloured(made, colour) {
+  made.style.setProperty("--side", colour);
+  return made;
+}
+
+const scoreLine = ({ name, score, colour, is_asked }) =>
+  coloured(
+    element("li", { ariaCurrent: String(is_asked) }, element("b", {}, name), ` ${score}`),
+    colour,
+  );
+
+const ruleLine = ({ name, wording, lines }) =>
+  wording
+    ? element("p", {}, element("b", {}, `${name}: `), wording)
+    : element("details", {}, element("summary", {}, `The rule “${name}”`), element("pre", {}, lines));
+
+// Lines that are there already are left alone, so that a screen reader tells only the new ones.
+function showStory(story) {
+  const list = byId("story");
+  const kept = story.findIndex(({ text }, n) => list.children[n]?.textContent !== text);
+  const from = kept < 0 ? story.length : kept;
+  while (list.children.length > from) list.lastChild.remove();
+  list.append(
+    ...story
+      .slice(from)
+      .map(({ kind, text, colour }) => coloured(element("li", { className: kind }, text), colour)),
+  );
+  showLatest();
+}
+
+const showLatest = () => (byId("story-scroll").scrollTop = byId("story-scroll").scrollHeight);
+new ResizeObserver(showLatest).observe(byId("story-scroll"));
+
+function entryButton({ words, note }, number) {
+  const made = button(
+    element("b", {}, words),
+    once(() => send("pick", { number })),
+  );
+  if (note) made.append(" ", element("small", {}, note));
+  made.onpointerenter = made.onfocus = () => (light(number), preview(shown, { number }));
+  made.onpointerleave = made.onblur = () => (light(null), preview(shown, null));
+  return made;
+}
+
+async function keep({ title, when, people, prompt, is_over }, { keep: keepIt }) {
+  const note = `${people.join(" and ")} · ${is_over ? prompt : when}`;
+  const isKept = keepIt({ title, note, log: await desk.ask("match.log") });
+  if (!isKept && canKeep) {
+    const words = "This browser has no room to keep the game. Save it as a file, under “More”.";
+    notify(words, { isTrouble: true });
+  }
+  canKeep = isKept;
+}
+
 // What takes longer to work out comes after the question is on the screen.
 async function fillIn(view) {
-  const log = await desk.ask("match.log");
-  const isKept = writeGame(view.title, log);
-  if (!isKept && canKeep)
-    notify("This browser has no room to keep the game, so a reload would lose it.", {
-      isTrouble: true,
-    });
-  canKeep = isKept;
-  if (shown === view && view.wants_a_place) {
-    const spots = await desk.ask("match.spots");
-    if (shown === view) holder.querySelector(".under").append(...picture(spots));
+  const opener = host;
+  const stands = () => host === opener && shown.step === view.step;
+  // Python has already moved on if an answer is on its way, so this waits to see where to.
+  const ask = async (request, given) => {
+    while (isBusy) await desk.ask("match.log");
+    const answer = stands() && (await desk.ask(request, given));
+    return stands() && answer;
+  };
+  await keep(view, opener);
+  const spots = view.wants_a_place && (await ask("match.spots"));
+  if (spots) drawLayer("spots", spots);
+  for (const [number, { has_odds }] of view.entries.entries()) {
+    const found = has_odds && (await ask("match.odds", { number }));
+    if (!found) continue;
+    odds.set(number, found.words);
+    entryButtons[number].append(element("small", { className: "chance" }, found.words));
+    addBadge(number, found.badge);
+    if (shown.entries[number].is_picked) showHow();
   }
-  for (const [number, { has_odds, models }] of view.entries.entries()) {
-    const odds = shown === view && has_odds && (await desk.ask("match.odds", { number }));
-    if (!odds || shown !== view) continue;
-    all("#entries button")[number].append(element("small", { className: "chance" }, odds.words));
-    const [target] = modelsIn(holder, models);
-    const base = target?.querySelector(".base");
-    if (!base) continue;
-    const { e: x, f: y } = target.transform.baseVal[0].matrix;
-    holder
-      .querySelector(".over")
-      .append(lettering(odds.badge, x, y - base.getBBox().height / 2 - 4, "chance"));
-  }
-}
-
-function lettering(words, x, y, look) {
-  const [text] = picture(`<text class="${look}" x="${x}" y="${Math.max(y, 8)}"/>`);
-  text.textContent = words;
-  return text;
-}
-
-function spotAt(event) {
-  const map = holder.querySelector("svg");
-  const model = modelAt(map, event, shown.wants_a_place ? ".target" : ".ready, .target");
-  return { at: inchesAt(map, event), model: indexOf(model, "model") };
 }
 
 const preview = latest(
-  telling(async (view, spot, { x, y }) => {
-    const found = view === shown && spot && (await desk.ask("match.preview", spot));
-    if (view !== shown) return;
-    byId("ghost").replaceChildren(
-      ...(found ? [...picture(found.ghost), lettering(found.words, x, y - 22, "tape")] : []),
-    );
+  telling(async (view, pointed) => {
+    if (!view || view !== shown || isBusy) return;
+    const drawn = pointed ? await desk.ask("match.preview", pointed) : "";
+    if (view === shown) drawLayer("preview", drawn);
   }),
 );
 
-holder.onpointermove = (event) => {
-  if (shown?.wants_a_place && event.pointerType === "mouse")
-    preview(shown, spotAt(event), pictureAt(holder.firstChild, event));
+function offerMore() {
+  const { can_decide, title, victory } = shown;
+  const command = (name, words, request, given) =>
+    can_decide && tile(name, words, () => void send(request, given));
+  const save = async () => download(`${title}.log`, await desk.ask("match.log"));
+  openDialog(
+    title,
+    tiles(
+      "",
+      [
+        command("Choose for me", "The standard bot answers this question.", "auto"),
+        command("Play this phase for me", "Undo takes it all back.", "auto", { whole_phase: true }),
+        command("Umpire", "Move or remove a model, or change its wounds.", "correct"),
+        command("Roll off", "A die for each side, to settle a dispute.", "roll_off"),
+        tile("Save as a file", "The whole game so far, with its rules.", save),
+        tile("Leave", "The game is kept, and listed under Play.", () => host?.leave()),
+      ].filter(Boolean),
+    ),
+    victory.length > 0 && [element("h3", {}, "How to win"), ...victory.map(ruleLine)],
+  );
+}
+
+board.onClick = (spot) => send("click", spot);
+board.onPoint = (spot) => (shown?.wants_a_place || shown?.marks) && preview(shown, spot);
+for (const command of ["decline", "back"]) byId(command).onclick = once(() => send(command));
+byId("undo").onclick = () => shown.can_undo && send("undo");
+byId("ask-hint").onclick = once(() => send("hint"));
+byId("confirm").onclick = once(() => (shown.is_over ? host.report() : send("confirm")));
+byId("match-menu").onclick = offerMore;
+byId("whole-story").onclick = ({ target }) =>
+  (target.ariaExpanded = String(target.ariaExpanded !== "true"));
+byId("typed").onsubmit = (event) => {
+  event.preventDefault();
+  send("type", { text: event.target.elements.text.value });
 };
-holder.onpointerleave = () => shown && preview(shown, null, {});
-holder.onclick = (event) =>
-  shown &&
-  !shown.is_over &&
-  send("click", {
-    ...spotAt(event),
-    terrain: indexOf(event.target.closest("[data-terrain]"), "terrain"),
-  });
-for (const command of ["decline", "back", "undo", "auto"])
-  byId(command).onclick = () => send(command);
-byId("ask-hint").onclick = telling(async () => {
-  const asked = shown;
-  const words = asked && (await desk.ask("match.hint"));
-  if (words && shown === asked) byId("hint").textContent = words;
-}, byId("match-mistakes"));
-byId("auto-phase").onclick = () => send("auto", { whole_phase: true });
+match.onkeydown = ({ key }) => key === "Escape" && shown?.can_go_back && send("back");

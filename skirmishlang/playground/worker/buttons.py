@@ -1,78 +1,95 @@
-"""Draws a menu for the page: a prompt, buttons, and the pieces on the board that stand for them."""
+"""Words a menu for the page, and finds what stands for each of its entries on the board."""
 
 from __future__ import annotations
 
-from typing import Any
-
-from attrs import evolve
-
-from skirmishlang.board.movement.regions import Region
-from skirmishlang.board.pieces import Model, Terrain, Unit
-from skirmishlang.live.menu import EntryKind, Menu, MenuEntry, intent_of
+from skirmishlang.board.movement.regions import Place, Region
+from skirmishlang.board.places import centre_of
+from skirmishlang.engine.state import State
+from skirmishlang.geometry.angles import heading
+from skirmishlang.geometry.shapes import Point, Shape
+from skirmishlang.live.legal import OrderDraft
+from skirmishlang.live.menu import EntryKind, Menu, MenuEntry
 from skirmishlang.names import listed, spaced
-from skirmishlang.playground.worker.work import Json
-from skirmishlang.views.pages import printable
+from skirmishlang.playground.worker.asking import pieces_of
+from skirmishlang.views.story.journeys import rough
 
-_MOST_BUTTONS = 200
-
-
-def within_reason(menu: Menu) -> Menu:
-    return evolve(menu, entries=menu.entries[:_MOST_BUTTONS])
+_ARROW_SHARE = 0.09  # The arrows of a facing stand at least this share of the board's width away.
 
 
-def prompt_of(menu: Menu) -> str:
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def prompt_of(menu: Menu, state: State) -> str:
     verbs = listed(dict.fromkeys(map(spaced, menu.verbs)), "or")
     if menu.asks_for is EntryKind.ACTOR:
         return f"Who {'will' if menu.passing else 'must'} {verbs}?"
     if menu.asks_for is EntryKind.ACTION:
-        return f"What will {menu.label} do?"
-    lead = f"{menu.label}: {verbs}" if verbs else menu.label
-    if menu.asks_for is EntryKind.PLACE:
-        return f"{lead}. Where?"
-    return (
-        f"{lead}. Which?"
-        if menu.parameter == "choice"
-        else f"{lead}. Which {spaced(menu.parameter)}?"
-    )
+        is_optional = menu.passing and not menu.entries[1:]
+        return f"Will {menu.label} {verbs}?" if is_optional else f"What will {menu.label} do?"
+    lead = f"{menu.label}: {verbs}." if verbs else f"{menu.label}:"
+    name = spaced(menu.parameter)
+    if isinstance(menu.area, Region) and menu.area.is_move:
+        asked = f"where? Up to {rough(menu.area.allowance + 0.0, state)}"
+    elif menu.area is not None:
+        asked = "where?"
+    elif all(isinstance(each.value, bool) for each in menu.entries):
+        asked = "yes or no?" if name == "choice" else f"{name}?"
+    else:
+        asked = "which?" if name == "choice" else f"which {name}?"
+    return f"{lead} {capital(asked) if verbs else asked}"
 
 
-def buttons_of(menu: Menu) -> Json:
-    picked = pieces_of(menu.step.actor) if menu.step else ()
-    if isinstance(menu.area, Region):
-        picked = menu.area.movers
-    return {
-        "entries": [_button(each) for each in menu.entries],
-        "actions": [
-            {"words": each.label.capitalize(), "is_picked": each.value.name in menu.verbs}
-            for each in (menu.actions if menu.actions[1:] else ())
-        ],
-        "ready": [model.index for each in menu.actors for model in pieces_of(each)],
-        "picked": [each.index for each in picked],
-        "is_picking_actor": menu.asks_for is EntryKind.ACTOR and bool(menu.actors),
-        "wants_a_place": menu.area is not None,
-    }
+def how_to_answer(menu: Menu, has_marks: bool) -> str:
+    if isinstance(menu.area, Region) and menu.area.is_move:
+        return "Click among the green marks, or beyond them to go that way."
+    if menu.area is not None:
+        return "Click among the green marks."
+    if has_marks:
+        return "Click a green mark."
+    if any(pieces_of(each.value) for each in menu.entries):
+        ring = "gold" if menu.asks_for is EntryKind.ACTOR else "dotted"
+        return f"Click a {ring} ring{', or pass' if menu.passing else ''}."
+    return f"Pick one on the board{', or pass' if menu.passing else ''}."
 
 
-def _button(entry: MenuEntry) -> Json:
-    kind, pieces = entry.kind, pieces_of(entry.value)
-    return {
-        "words": printable(entry.label.capitalize() if kind is EntryKind.ACTION else entry.label),
-        "note": "" if kind is EntryKind.ACTOR else entry.note,
-        "models": [each.index for each in pieces if isinstance(each, Model)],
-        "terrain": [each.index for each in pieces if isinstance(each, Terrain)],
-        "has_odds": kind in (EntryKind.ACTION, EntryKind.ARGUMENT) and bool(intent_of(entry.pick)),
-    }
+def words_of(entry: MenuEntry) -> tuple[str, str]:
+    """A button's words, and its note."""
+    if entry.is_a_facing:
+        return capital(entry.note), ""
+    is_named = pieces_of(entry.value) or entry.kind is EntryKind.ACTOR
+    note = "" if entry.kind is EntryKind.ACTOR else entry.note
+    return entry.label if is_named else capital(entry.label), note
 
 
-def entry_under(menu: Menu, piece: Model | Terrain) -> MenuEntry | None:
-    """What a click on a piece picks. An actor that can do only one thing stands for that too."""
-    if menu.asks_for is EntryKind.ACTION and len(menu.entries) == 1:
-        return next((each for each in menu.entries if piece in pieces_of(each.subject)), None)
-    return next((each for each in menu.entries if piece in pieces_of(each.value)), None)
+def spot_of(entry: MenuEntry, state: State) -> Point | None:
+    """Where its mark is, if it is a position, an area, a facing or the end of a move."""
+    value, board = entry.value, state.board
+    if entry.kind is not EntryKind.ARGUMENT:
+        return None
+    if entry.pose and entry.is_a_facing:
+        model = entry.pose.model
+        size = max(map(abs, model.oblong)) if model.oblong else 2 * model.radius
+        far, (ux, uy) = max(size * 1.2, board.width * _ARROW_SHARE), heading(entry.pose.facing)
+        # An arrow is drawn in along its own line, so that it stays on the board.
+        for start, step, end in ((model.x, ux, board.width), (model.y, uy, board.depth)):
+            if abs(step) > 1e-9:
+                far = min(far, ((end if step > 0 else 0.0) - start) / step)
+        return Point(model.x + ux * far, model.y + uy * far)
+    if entry.pose:
+        return entry.pose.at
+    if isinstance(value, Place):
+        return Point(*value.points[0]) if value.points else None
+    if isinstance(value, Shape):
+        return Point(*centre_of(value))
+    return value if isinstance(value, Point) else None
 
 
-def pieces_of(value: Any) -> tuple[Model | Terrain, ...]:
-    """What stands for a value on the board."""
-    if isinstance(value, Unit):
-        return value.models
-    return (value,) if isinstance(value, Model | Terrain) else ()
+def order_in_words(menu: Menu, entry: MenuEntry) -> str:
+    """What it would be to pick this entry."""
+    words, note = words_of(entry)
+    if entry.kind is EntryKind.ACTOR and isinstance(entry.pick, OrderDraft):
+        return f"{words}: {spaced(entry.pick.action.name)}"
+    if entry.kind is EntryKind.ACTION:
+        return f"{menu.label}: {entry.label}"
+    return f"{words} ({note})" if note else words

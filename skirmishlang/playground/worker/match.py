@@ -1,59 +1,38 @@
-"""A live game against bots, played by clicking."""
+"""A live game that is played by clicking: against bots, at one screen, or beside a real table."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from attrs import evolve
-from markupsafe import Markup
 
-from skirmishlang.battle.questions import Toward
-from skirmishlang.board.anywhere import Anywhere
-from skirmishlang.board.movement.regions import Place, Region
-from skirmishlang.board.pieces import Model, Status
-from skirmishlang.bots.seats import played_by
+from skirmishlang.battle.questions import Choice, Offer
+from skirmishlang.board.pieces import Side
 from skirmishlang.diagnostics import Fault, SkirmishError
-from skirmishlang.engine.events import Moved
 from skirmishlang.formats.log import parse_log
-from skirmishlang.geometry.shapes import XY, Point, length
-from skirmishlang.interpreter.actions import Refusal
-from skirmishlang.live.builder import OrderBuilder, builder_for
-from skirmishlang.live.hint import hint
-from skirmishlang.live.menu import ActorOnly, EntryKind, Menu, Pick, Step, intent_of
-from skirmishlang.live.session.questions import Refused
+from skirmishlang.geometry.shapes import XY, Point
+from skirmishlang.live.background import ways_to_win
+from skirmishlang.live.session.questions import CardWanted, DiceWanted, Refused
 from skirmishlang.live.session.session import Session
-from skirmishlang.live.session.viewpoint import UNKNOWN, Viewpoint
-from skirmishlang.live.terminal import queries
-from skirmishlang.names import spaced
-from skirmishlang.playground.worker.buttons import (
-    buttons_of,
-    entry_under,
-    pieces_of,
-    prompt_of,
-    within_reason,
-)
-from skirmishlang.playground.worker.chances import in_brief
+from skirmishlang.playground.worker.asking import Asking, Button, Click, Notice, Poster, rules_json
+from skirmishlang.playground.worker.correcting import Correcting
 from skirmishlang.playground.worker.jobs import seed_in
 from skirmishlang.playground.worker.mistakes import as_sentence, as_shown
-from skirmishlang.playground.worker.reach import ghost_svg, legal_spots, spots_svg
+from skirmishlang.playground.worker.ordering import Ordering
+from skirmishlang.playground.worker.scene import Scene
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
 from skirmishlang.recorder import terms_of
-from skirmishlang.views.pages import printable
 from skirmishlang.views.report.build import report_html
 from skirmishlang.views.story.clauses import verdict
-from skirmishlang.views.story.journeys import rough
-from skirmishlang.views.svg_map import marks
-from skirmishlang.views.svg_map.build import map_svg
 from skirmishlang.views.svg_map.canvas import Canvas
 
-_NEAR_MISS = 1.5  # A click may miss a place to set down by this many inches.
-_LINES_KEPT = 300
 _SAVE = "the saved game"
-_NOTHING_ASKED = Menu(asks_for=EntryKind.ARGUMENT, subject=None, label="", entries=())
-_REQUESTS = (
-    *("view", "spots", "odds", "preview", "hint", "log", "report"),
-    *("pick", "switch", "click", "back", "decline", "auto", "undo"),
+_LOOKING = ("view", "spots", "odds", "preview", "log", "report")
+_COMMANDS = (
+    *("pick", "use", "click", "type", "confirm", "back", "decline"),
+    *("hint", "auto", "undo", "correct", "roll_off"),
 )
 
 
@@ -67,148 +46,150 @@ class MatchTable:
         if request in ("begin", "resume"):
             self._match = (Match.begun if request == "begin" else Match.resumed)(**arguments)
             return self._match.view()
-        if self._match is None or request not in _REQUESTS:
-            raise Refused("no game is under way", "start one, or go on with the last")
-        return getattr(self._match, request)(**arguments)
+        if self._match is None or request not in (*_LOOKING, *_COMMANDS):
+            raise Refused("no game is under way", "start one, or go on with a saved one")
+        task = partial(getattr(self._match, request), **arguments)
+        if request in _LOOKING:
+            return task()
+        return self._match.after(task, can_undo=request not in ("undo", "roll_off"))
 
 
 class Match:
-    """Each command gives the new `view`, or raises Refused and changes nothing."""
+    """It takes any session that has people. Give each command to `after`, for the new view."""
 
     def __init__(self, session: Session) -> None:
-        self.session, self.side = session, session.people[0]
-        self._start_the_story()
-        self._go_to(None)
+        self.session = session
+        self._viewer = None if session.keeps_people_apart else session.people[0]
+        self._scenes: dict[Side | None, Scene] = {}
+        self._commands: list[int] = []  # How many events there were before each that answered.
+        self._askings = 0
+        self._catch_up()
 
     @staticmethod
-    def begun(work: Work, side: str, bot: str = "", seed: str = "") -> Match:
-        """By default it is the first side, and the others are played as the scenario says."""
+    def begun(
+        work: Work,
+        people: Sequence[str] = (),
+        bot: str = "",
+        seed: str = "",
+        own_dice: bool = False,
+    ) -> Match:
+        """By default a person has the first side, and the rest are played as the scenario says."""
         game = work.game
         sides = game.battle().board.sides
-        side = side or next((each for each in sides if not each.neutral), sides[0]).name
-        bots = {each.name: bot for each in sides if bot and each.name != side and not each.neutral}
-        return Match(Session(game, evolve(terms_of(game, seed_in(seed), bots), people=(side,))))
+        people = people or [next((each for each in sides if not each.neutral), sides[0]).name]
+        bots = {it.name: bot for it in sides if bot and it.name not in people and not it.neutral}
+        terms = terms_of(game, seed_in(seed), bots)
+        return Match(Session(game, evolve(terms, people=tuple(people), own_dice=own_dice)))
 
     @staticmethod
     def resumed(log: str) -> Match:
         logged = parse_log(log.encode(errors="replace"), _SAVE, LIMITS)
         if damage := [each for each in logged.diagnostics if each.severity == "error"]:
             raise SkirmishError(*damage)
-        if len(logged.terms.people) != 1 or logged.terms.own_dice:
-            raise Fault("not-a-saved-game", "this is not a game of one person against bots")
-        session = Session.resumed(logged, _SAVE, LIMITS)
-        notices, match = [*session.notices], Match(session)
-        session.notices += notices  # Making the match used them up on a view that nobody sees.
-        return match
+        if not logged.terms.people:
+            raise Fault("not-a-saved-game", "this is a battle between bots, not a saved game")
+        return Match(Session.resumed(logged, _SAVE, LIMITS))
 
-    def _start_the_story(self) -> None:
-        self._viewpoint = Viewpoint(self.session, self.side)
-        bots = printable(played_by(self.session.seats))
-        self._story: list[Json] = [{"kind": "deed", "text": bots, "colour": ""}] if bots else []
-        self._marks = Markup()
-        self._stood, self._seen = self._standing(), len(self.session.happenings)
+    def after(self, command: Callable[[], str | None], can_undo: bool = True) -> Json:
+        """A command may give some words. If it is refused, the view says why."""
+        session = self.session
+        question, count = session.question, len(session.happenings)
+        said, refusal = "", ""
+        try:
+            said = command() or ""
+        except Refused as refused:
+            refusal = " ".join(as_sentence(str(it)) for it in (refused.reason, refused.help) if it)
+        veil = session.veil(self._viewer)
+        said, refusal = as_sentence(veil.mask(said)), veil.mask(refusal)
+        if session.question is not question:
+            if can_undo and (len(session.happenings) > count or not refusal):
+                self._commands.append(count)
+            self._catch_up()
+        return self.view(said, refusal)
 
-    def _standing(self) -> dict[Model, Point]:
-        models = self.session.state.board.models
-        return {each: each.position for each in models if each.status is Status.ON_BOARD}
+    def _catch_up(self) -> None:
+        session = self.session
+        is_handed_over = session.keeps_people_apart and session.side not in (None, self._viewer)
+        if is_handed_over:
+            self._viewer = None
+        if self._viewer not in self._scenes:
+            self._scenes[self._viewer] = Scene(session, self._viewer)
+        self._scene = self._scenes[self._viewer]
+        self._table = self._scene.catch_up()
+        self._ask(self._hand_over() if is_handed_over else self._question())
 
-    @property
-    def _builder(self) -> OrderBuilder:
-        if (builder := builder_for(self.session)) is None:
-            raise Refused("nothing is being asked at this point")
-        return builder
+    def _ask(self, asking: Asking) -> None:
+        self._asking, self._askings = asking, self._askings + 1
 
-    def _go_to(self, step: Step) -> Json:
-        builder = builder_for(self.session)
-        self._menu = within_reason(builder.menu(step)) if builder else _NOTHING_ASKED
-        if step is None:
-            self._first_step = self._menu.step
-        return self.view()
+    def _question(self) -> Asking:
+        session, question = self.session, self.session.question
+        if isinstance(question, DiceWanted | CardWanted):
+            from skirmishlang.playground.worker.rolling import Rolling
 
-    def _played_on(self) -> Json:
-        """Marks what has moved or fallen since the last answer."""
-        canvas, self._marks = Canvas.of(self.session.state.board), Markup()
-        routes: dict[Model, list[XY]] = {}
-        for event, _ in self.session.happenings[self._seen :]:
-            if isinstance(event, Moved):
-                for model, path, end in zip(event.models, event.paths, event.points, strict=True):
-                    routes.setdefault(model, []).extend((*path, end))
-        for model, was in self._stood.items():
-            if model.status is Status.REMOVED:
-                self._marks += marks.loss(canvas, model)
-            elif model.status is Status.ON_BOARD and model.position != was and not model.carrier:
-                corners = [each for each in routes.get(model, ()) if each != model.position]
-                self._marks += marks.trail(canvas, model, [was, *corners, model.position])
-        self._stood, self._seen = self._standing(), len(self.session.happenings)
-        return self._go_to(None)
+            return Rolling(self._scene.viewpoint, question)
+        if question is None:
+            ending = verdict(session.state) if session.state.outcome else "The rules cannot go on"
+            return Notice(Poster(prompt=ending))
+        try:
+            return Ordering(session)
+        except Refused as refusal:  # A rule is at fault for one of the answers.
+            how = session.veil(self._viewer).mask(as_sentence(refusal.reason))
+            return Notice(Poster(prompt="The answers cannot be listed", how=how))
+
+    def _hand_over(self) -> Asking:
+        side = self.session.side
+        assert side
+
+        def take_the_screen() -> None:
+            self._viewer = side
+            self._catch_up()
+
+        return Notice(
+            Poster(
+                prompt=f"Hand the screen to {side.name}",
+                how="Nothing that is shown now is secret.",
+                entries=[Button(f"I am {side.name}", take_the_screen)],
+            )
+        )
 
     # Looking
 
-    def view(self) -> Json:
-        session, menu, state = self.session, self._menu, self._viewpoint.state()
-        liveries, veil = Canvas.of(state.board), session.veil(self.side)
-        self._story += (
-            {"kind": it.kind, "text": printable(it.text), "colour": liveries.livery(it.side).colour}
-            for it in self._viewpoint.news()
-        )
+    def view(self, said: str = "", refusal: str = "") -> Json:
+        session, veil = self.session, self.session.veil(self._viewer)
         notices = [as_sentence(veil.mask(each)) for each in session.notices]
         session.notices.clear()
-        question, can_go_back = session.question, menu.step != self._first_step
-        when = f"Turn {state.turn}" if state.turn else "Set-up"
-        phase = f" · {spaced(session.phase.phase)}" if session.phase and question else ""
-        drawn = map_svg(state, session.opening, lambda it: it.profile is UNKNOWN, under=self._marks)
+        self._poster = self._asking.poster()
         return {
-            "map": str(drawn),
-            "title": printable(state.title),
-            "when": when + phase,
-            "prompt": printable(
-                verdict(state) if state.outcome else prompt_of(menu) if question else ""
-            ),
-            "is_over": question is None,
-            "sides": [
-                {"name": it.name, "left": len(it.models), "colour": liveries.livery(it).colour}
-                for it in state.board.sides
-            ],
-            **buttons_of(menu),
-            "can_pass": menu.passing is not None and not can_go_back,
-            "can_go_back": can_go_back,
+            **self._table,
+            **self._poster.as_json(Canvas.of(session.state.board)),
+            "step": f"{self._askings}.{self._asking.step}",
+            "said": said,
+            "refusal": refusal,
+            "people": [each.name for each in session.people],
+            "victory": rules_json(ways_to_win(session)),
+            "is_over": session.state.outcome is not None,
             "can_undo": session.can_undo,
-            "story": self._story[-_LINES_KEPT:],
+            "can_decide": self._can_decide,
             "notices": notices,
             "mistakes": as_shown(evolve(it, message=veil.mask(it.message)) for it in session.fault),
         }
 
+    @property
+    def _can_decide(self) -> bool:
+        """Whether a side is asked, and the screen is in its hands."""
+        session = self.session
+        is_in_hand = self._viewer is session.side or not session.keeps_people_apart
+        return isinstance(session.question, Offer | Choice) and is_in_hand
+
     def spots(self) -> str:
-        area = self._menu.area
-        if area is None:
-            return ""
-        place = partial(self._builder.place, self._menu)
-        return str(
-            spots_svg(area, legal_spots(area, lambda it: not isinstance(place(it), Refusal)))
-        )
+        return self._asking.spots()
 
     def odds(self, number: int) -> Json | None:
-        if (intent := intent_of(self._menu.entries[number].pick)) is None:
-            return None
-        try:
-            found = queries.odds_of(self._viewpoint, intent)
-        except Refused:  # There are no odds against something hidden.
-            return None
-        return in_brief(found, self.side.index)
+        return self._asking.odds(number)
 
-    def preview(self, at: XY, model: int | None = None) -> Json | None:
-        """What a click here would do, if a place is wanted."""
-        try:
-            place = self._place_for(at, model) if isinstance(self._menu.area, Region) else None
-        except Refused:
-            return None
-        if not isinstance(place, Place):
-            return None
-        words = rough(place.length, self.session.state) if place.region.is_move else ""
-        return {"ghost": str(ghost_svg(place)), "words": words}
-
-    def hint(self) -> str:
-        return printable(hint(self.session, getattr(self._menu.step, "actor", None)))
+    def preview(self, number: int | None = None, **spot: Any) -> str:
+        """It draws what an entry would do, or else a click."""
+        return str(self._asking.preview(self._click(**spot) if number is None else number))
 
     def log(self) -> str:
         return self.session.log()
@@ -216,78 +197,79 @@ class Match:
     def report(self) -> str:
         return report_html(parse_log(self.log().encode(errors="replace"), _SAVE, LIMITS))
 
-    # Answering
+    # Commands
 
-    def pick(self, number: int) -> Json:
-        return self._take(self._menu.entries[number].pick)
+    def pick(self, number: int) -> None:
+        self._poster.entries[number].press()
 
-    def switch(self, number: int) -> Json:
-        """Change to another of the picked actor's actions."""
-        return self._take(self._menu.actions[number].pick)
+    def use(self, number: int) -> None:
+        self._poster.tools[number].press()
 
-    def click(self, at: XY, model: int | None = None, terrain: int | None = None) -> Json:
+    def click(self, **spot: Any) -> str:
+        click = self._click(**spot)
+        if self._asking.click(click) or click.model is None:
+            return ""
+        if reason := self._asking.why_not(click.model):
+            raise Refused(reason)
+        return self._scene.describe(click.model)
+
+    def _click(
+        self,
+        at: XY,
+        model: int | None = None,
+        terrain: int | None = None,
+        slack: float = 0.0,
+        is_corner: bool = False,
+    ) -> Click:
         """A point of the board in inches, and what was there."""
-        board, menu = self.session.state.board, self._menu
-        under: list[Any] = [] if model is None else [board.models[model]]
-        under += [] if terrain is None else [board.terrain[terrain]]
-        for piece in under:
-            if entry := entry_under(menu, piece):
-                return self._take(entry.pick)
-            for actor in menu.actors:
-                if piece in pieces_of(actor) and not (actor is menu.subject and menu.area):
-                    return self._go_to(ActorOnly(actor))
-        if menu.area is not None:
-            return self._take(self._builder.then(menu.step, self._place_for(at, model)))
-        if model is not None:
-            raise Refused(self._why_not(board.models[model]))
-        return self.view()
+        board = self.session.state.board
+        return Click(
+            Point(*map(float, at)),
+            None if model is None else board.models[model],
+            None if terrain is None else board.terrain[terrain],
+            slack,
+            is_corner,
+        )
 
-    def back(self) -> Json:
-        return self._go_to(None)
+    def type(self, text: str) -> None:
+        self._asking.type(text)
 
-    def decline(self) -> Json:
-        self.session.decline()
-        return self._played_on()
+    def confirm(self) -> None:
+        self._asking.confirm()
 
-    def auto(self, whole_phase: bool = False) -> Json:
-        session, phase = self.session, self.session.phase
-        session.auto()
-        while whole_phase and session.question and session.phase is phase:
+    def back(self) -> None:
+        self._asking.back()
+
+    def decline(self) -> None:
+        self._asking.decline()
+
+    def hint(self) -> str:
+        return self._asking.hint()
+
+    def auto(self, whole_phase: bool = False) -> None:
+        if not whole_phase:
+            return self._asking.auto()
+        session, side, phase = self.session, self._decider(), self.session.phase
+        while session.side is side and session.phase is phase:
             session.auto()
-        return self._played_on()
 
-    def undo(self) -> Json:
-        self.session.undo()
-        self._start_the_story()
-        return self._go_to(None)
+    def undo(self) -> None:
+        """It takes back all that one command did, however many answers that was."""
+        session = self.session
+        session.undo()
+        self._scenes.clear()
+        start = self._commands.pop() if self._commands else len(session.happenings)
+        while session.can_undo and len(session.happenings) > start:
+            session.undo()
 
-    def _take(self, pick: Pick) -> Json:
-        step = self._builder.take(pick)
-        return self._go_to(step) if step else self._played_on()
+    def correct(self) -> None:
+        self._decider()
+        self._ask(Correcting(self.session, lambda: self._ask(self._question())))
 
-    def _place_for(self, at: XY, model: int | None) -> Place | Point:
-        """The very spot if that is legal. Otherwise a move goes as far toward it as it can."""
-        board, area = self.session.state.board, self._menu.area
-        target = None if model is None else board.models[model]
-        point = board.grid.centre(*board.grid.cell(*at)) if board.grid else Point(*at)
-        if isinstance(area, Anywhere) and target:
-            point = target.position
-        answer = self._builder.place(self._menu, point)
-        if isinstance(answer, Refusal) and isinstance(area, Region):
-            is_goal = target is not None and area.is_move and target not in area.movers
-            near = self._builder.place(self._menu, Toward(target if is_goal else point))
-            if area.is_move or (isinstance(near, Place) and _is_near_miss(near, point)):
-                answer = near
-        if isinstance(answer, Refusal):
-            raise Refused(self.session.veil(self.side).mask(answer.reason))
-        return answer  # type: ignore[no-any-return]
+    def roll_off(self) -> str:
+        return f"{self.session.roll_off().name} wins the roll-off"
 
-    def _why_not(self, model: Model) -> str:
-        objection = partial(self._builder.objection, self._menu.step)
-        reason = objection(model.unit) or objection(model) or f"{model.name} cannot be picked now"
-        return self.session.veil(self.side).mask(reason)
-
-
-def _is_near_miss(place: Place, point: Point) -> bool:
-    x, y = place.points[0]
-    return length(x - point.x, y - point.y) <= _NEAR_MISS
+    def _decider(self) -> Side | None:
+        if not self._can_decide:
+            raise Refused("there is nothing to decide at this point")
+        return self.session.side
