@@ -16,7 +16,7 @@ from skirmishlang.engine.display import show
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.live.session.session import Session
-from skirmishlang.names import spaced
+from skirmishlang.names import listed, spaced
 from skirmishlang.program import code
 from skirmishlang.reference.description import Describer
 from skirmishlang.reference.edition import versions_in_force
@@ -54,15 +54,16 @@ def concerned(session: Session, question: Offer | Choice) -> list[Any]:
     return list(dict.fromkeys(each for each in values if isinstance(each, Model | Unit | Point)))
 
 
-def occasion(session: Session) -> str:
-    """What is going on, such as `Hawk attacks Mob`, if the question comes in the middle of it."""
-    if (acted := action_under_way(session)) is None:
-        return ""
-    actor, *rest = (
-        show(each, session.state) for each in acted.arguments if type(each) is not tuple
-    )
-    words = acted.told or f"{actor}: {spaced(acted.action)} {', '.join(rest)}".rstrip()
-    return session.veil(session.side).mask(words)
+def occasion(session: Session, question: Offer | Choice) -> str:
+    """What is going on, such as `Hawk attacks Mob`, and whoever else the question is about."""
+    words, state = "", session.state
+    if acted := action_under_way(session):
+        actor, *rest = (show(each, state) for each in acted.arguments if type(each) is not tuple)
+        words = acted.told or f"{actor}: {spaced(acted.action)} {', '.join(rest)}".rstrip()
+    pieces = (each for each in concerned(session, question) if not isinstance(each, Point))
+    others = listed((it.name for it in pieces if spaced(it.name) not in spaced(words)), most=4)
+    parts = words, others and f"This concerns {others}"
+    return session.veil(session.side).mask(". ".join(filter(None, parts)))
 
 
 def rules_behind(

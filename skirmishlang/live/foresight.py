@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from skirmishlang.analysis.odds.order import OrderOdds
 
 _MOST_OFFERS = 6
+_OUTSIDE_THE_RULES = events.Said, events.RolledOff, events.Undone
 
 
 class Pose(NamedTuple):
@@ -105,7 +106,7 @@ class Foresight:
         return [
             each.event
             for each in self._session.this_phase
-            if not (is_umpires(each) and isinstance(each.event, events.Said | events.RolledOff))
+            if not (is_umpires(each) and isinstance(each.event, _OUTSIDE_THE_RULES))
         ] + [events.Passed(self._question.side, BY_PERSON)] * self._passes
 
     def _try(

@@ -11,6 +11,7 @@ from attrs import evolve
 from skirmishlang.battle.questions import Choice, Offer
 from skirmishlang.board.pieces import Side
 from skirmishlang.diagnostics import Fault, SkirmishError
+from skirmishlang.engine.events import Undone
 from skirmishlang.formats.log import parse_log
 from skirmishlang.geometry.shapes import XY, Point
 from skirmishlang.live.background import ways_to_win
@@ -93,7 +94,7 @@ class Match:
     def after(self, command: Callable[[], str | None], can_undo: bool = True) -> Json:
         """A command may give some words. If it is refused, the view says why."""
         session = self.session
-        question, count = session.question, len(session.happenings)
+        question, count = session.question, self._progress()
         said, refusal = "", ""
         try:
             said = command() or ""
@@ -102,10 +103,14 @@ class Match:
         veil = session.veil(self._viewer)
         said, refusal = as_sentence(veil.mask(said)), veil.mask(refusal)
         if session.question is not question:
-            if can_undo and (len(session.happenings) > count or not refusal):
+            if can_undo and (self._progress() > count or not refusal):
                 self._commands.append(count)
             self._catch_up()
         return self.view(said, refusal)
+
+    def _progress(self) -> int:
+        """How many events there have been. The record of an undo stays, so it is not counted."""
+        return sum(not isinstance(event, Undone) for event, _ in self.session.happenings)
 
     def _catch_up(self) -> None:
         session = self.session
@@ -258,8 +263,8 @@ class Match:
         session = self.session
         session.undo()
         self._scenes.clear()
-        start = self._commands.pop() if self._commands else len(session.happenings)
-        while session.can_undo and len(session.happenings) > start:
+        start = self._commands.pop() if self._commands else self._progress()
+        while session.can_undo and self._progress() > start:
             session.undo()
 
     def correct(self) -> None:

@@ -12,7 +12,7 @@ from attrs import evolve
 from skirmishlang.battle.questions import Act, Offer
 from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.movement.regions import Place, Region
-from skirmishlang.board.pieces import Model, Unit
+from skirmishlang.board.pieces import Model, Terrain, Unit
 from skirmishlang.geometry.shapes import XY, Point, Shape, length
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.live import background
@@ -112,7 +112,7 @@ class Ordering(Asking):
         return Poster(
             prompt=buttons.prompt_of(menu, self._state),
             how=buttons.how_to_answer(menu, bool(marked)),
-            occasion=background.occasion(session),
+            occasion=background.occasion(session, question),
             rules=background.rules_behind(session, question, menu.verbs),
             entries=[*map(self._button, menu.entries[:_MOST_BUTTONS], self._spots)],
             tools=self._tools(),

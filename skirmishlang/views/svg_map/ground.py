@@ -254,7 +254,8 @@ def grid_lines(state: State, canvas: Canvas) -> Markup:
     else:
         path += "".join(f"M{n * size:.1f} 0V{canvas.height:.1f}" for n in range(grid.columns))
         path += "".join(f"M0 {n * size:.1f}H{canvas.width:.1f}" for n in range(grid.rows))
-    return tag("path", class_="grid", d=path, fill="none", stroke=INK, opacity=strength)
+    look = {"fill": "none", "stroke": INK, "opacity": strength, "pointer_events": "none"}
+    return tag("path", class_="grid", d=path, **look)
 
 
 def _fits(grid: Grid, canvas: Canvas) -> bool:
