@@ -51,7 +51,10 @@ def concerned(session: Session, question: Offer | Choice) -> list[Any]:
         values += question.context
         values += (question.frame[each.slot] for each in known.get(question.ask.name, {}).values())
     values += acted.arguments if acted else ()
-    return list(dict.fromkeys(each for each in values if isinstance(each, Model | Unit | Point)))
+    found = dict.fromkeys(each for each in values if isinstance(each, Model | Unit | Point))
+    # One of the answers is no more concerned than the others are.
+    answers = question.options if isinstance(question, Choice) else ()
+    return [each for each in found if not (type(answers) is tuple and each in answers)]
 
 
 def occasion(session: Session, question: Offer | Choice) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +21,7 @@ from skirmishlang.live.session.session import Session
 
 if TYPE_CHECKING:
     from skirmishlang.analysis.odds.order import OrderOdds
+    from skirmishlang.analysis.odds.result import Progress
 
 _MOST_OFFERS = 6
 _OUTSIDE_THE_RULES = events.Said, events.RolledOff, events.Undone
@@ -87,16 +88,17 @@ class Foresight:
         self._try(None, hear, note)
         return found
 
-    def odds(self, act: Act, choices: Sequence[Any] = ()) -> OrderOdds:
+    def odds(self, act: Act, progress: Progress | None = None) -> OrderOdds:
         from skirmishlang.analysis.odds.order import order_odds
 
         session, veil = self._session, self._session.veil(self._question.side)
-        for named in (*act.arguments, *choices):
+        for named in act.arguments:
             models = named.models if isinstance(named, Unit) else (named,)
             if any(isinstance(each, Model) and veil.conceals(each) for each in models):
                 raise Refused("the odds against something hidden cannot be known")
+        start = session.moment.snapshot
         with session.looking():
-            return order_odds(session.battle, session.moment.snapshot, self._since(), act, choices)
+            return order_odds(session.battle, start, self._since(), act, (), progress)
 
     def answer(self, question: Question) -> None:
         """It plays every side in the imagined battle, and passes unless it has seen enough."""

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
+from math import dist
 from typing import Any
 
 from skirmishlang.battle.questions import Toward
+from skirmishlang.board.bases import half_width
+from skirmishlang.board.movement.plans import ROW_GAP
 from skirmishlang.board.movement.regions import Place, Region
 from skirmishlang.board.pieces import Model
 from skirmishlang.board.places import Paths, Route
 from skirmishlang.floats import added_up
-from skirmishlang.geometry.shapes import XY, Point, length
+from skirmishlang.geometry.shapes import XY, Point
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.live.builder import OrderBuilder
 from skirmishlang.live.menu import Menu
@@ -24,7 +28,7 @@ _HAIR = 0.01
 def middle_of(points: Sequence[XY]) -> int:
     """Which of them is nearest to the middle. A unit is carried by that model."""
     x, y = (added_up(each[n] for each in points) / len(points) for n in (0, 1))
-    return min(range(len(points)), key=lambda n: length(points[n][0] - x, points[n][1] - y))
+    return min(range(len(points)), key=lambda n: dist(points[n], (x, y)))
 
 
 def grip_of(region: Region) -> XY:
@@ -66,7 +70,7 @@ class Placer:
             with self._session.looking():
                 near = self.region.each_toward(wanted)
             if near and all(
-                n == moved or _gap(each, wanted[n]) < _HAIR for n, each in enumerate(near.points)
+                n == moved or dist(each, wanted[n]) < _HAIR for n, each in enumerate(near.points)
             ):
                 return self._legal(near)
         raise self._refusal(exact)
@@ -86,14 +90,18 @@ class Placer:
         return tuple(Point(x - dx, y - dy) for x, y in points)
 
     def _set_down(self, point: Point) -> Place:
-        place = self._tried(point)
-        if isinstance(place, Place):
-            x, y = place.points[middle_of(place.points)]
-            shifted = tuple(Point(a + point.x - x, b + point.y - y) for a, b in place.points)
-            centred = self._tried(shifted) if place.points[1:] else place
-            return centred if isinstance(centred, Place) else place
+        """In a row across the spot, or from it either way, if there is room for one."""
+        movers = self.region.movers
+        if movers[1:] and not self.state.board.grid:
+            row = added_up(half_width(a) + ROW_GAP + half_width(b) for a, b in pairwise(movers))
+            for shift in (row / 2, 0.0, row):
+                place = self._tried(Point(point.x - shift, point.y))
+                if isinstance(place, Place) and all(y == point.y for _, y in place.points):
+                    return place
+        if isinstance(place := self._tried(point), Place):
+            return place
         near = self._tried(Toward(point))
-        if isinstance(near, Place) and any(_gap(each, point) <= _NEAR_MISS for each in near.points):
+        if isinstance(near, Place) and any(dist(each, point) <= _NEAR_MISS for each in near.points):
             return near
         raise self._refusal(place)
 
@@ -108,7 +116,3 @@ class Placer:
 
     def _refusal(self, refusal: Refusal) -> Refused:
         return Refused(self._session.veil(self._session.side).mask(refusal.reason))
-
-
-def _gap(a: XY, b: XY) -> float:
-    return length(a[0] - b[0], a[1] - b[1])

@@ -11,6 +11,7 @@ const match = byId("match");
 let host = null; // Whoever opened the game gave its `keep`, `leave` and `report`.
 let shown = null;
 let isBusy = false; // An answer is on its way, so nothing on the screen can be trusted.
+const whenIdle = [];
 let odds = new Map(); // those of this step's entries, as they come in
 let entryButtons = [];
 let canKeep = true;
@@ -20,6 +21,7 @@ export function openMatch(view, opener) {
   [host, canKeep] = [opener, true];
   match.hidden = false;
   makeRoom();
+  keep(view, opener);
   show(view);
   byId("prompt").focus({ preventScroll: true });
 }
@@ -45,17 +47,17 @@ onPane(makeRoom);
 function setBusy(now) {
   isBusy = now;
   match.ariaBusy = String(now);
+  if (!now) for (const resume of whenIdle.splice(0)) resume();
 }
 
 const send = telling(async (command, given) => {
   if (isBusy || !shown) return;
-  const [sender, { step }] = [host, shown];
+  const sender = host;
   setBusy(true);
   try {
-    // The log is asked for at once, so that the move is kept even if the game is left meanwhile.
     const view = await desk.ask(`match.${command}`, given);
+    keep(view, sender); // even if the game has been left meanwhile
     if (host === sender) show(view);
-    else if (view.step !== step) keep(view, sender);
   } finally {
     if (host === sender) setBusy(false);
   }
@@ -69,8 +71,7 @@ const once =
 
 function show(view) {
   const isNew = view.step !== shown?.step;
-  const hadFocus = match.contains(document.activeElement) && document.activeElement.id;
-  const wasWithin = match.contains(document.activeElement);
+  const focused = match.contains(document.activeElement) && document.activeElement;
   shown = view;
   setBusy(false);
   if (isNew) showStep(view);
@@ -91,13 +92,14 @@ function show(view) {
   listMistakes(byId("match-mistakes"), view.mistakes);
   if (view.notices.length) notify(view.notices.join(" "));
   drawBoard(view);
-  if (wasWithin && !match.contains(document.activeElement))
-    (byId(hadFocus) ?? byId("prompt")).focus({ preventScroll: true });
+  if (focused && !match.contains(document.activeElement))
+    (byId(focused.id) ?? byId("prompt")).focus({ preventScroll: true });
   if (isNew) telling(fillIn)(view);
 }
 
 function showStep(view) {
   odds = new Map();
+  byId("ask-odds").hidden = true;
   byId("match-title").textContent = view.title;
   byId("when").textContent = view.when;
   byId("scores").replaceChildren(...view.sides.map(scoreLine));
@@ -187,9 +189,10 @@ function entryButton({ words, note }, number) {
   return made;
 }
 
-async function keep({ title, when, people, prompt, is_over }, { keep: keepIt }) {
+function keep({ title, when, people, prompt, is_over, log }, opener) {
+  if (!log) return;
   const note = `${people.join(" and ")} · ${is_over ? prompt : when}`;
-  const isKept = keepIt({ title, note, log: await desk.ask("match.log") });
+  const isKept = opener.keep({ title, note, log });
   if (!isKept && canKeep) {
     const words = "This browser has no room to keep the game. Save it as a file, under “More”.";
     notify(words, { isTrouble: true });
@@ -197,28 +200,49 @@ async function keep({ title, when, people, prompt, is_over }, { keep: keepIt }) 
   canKeep = isKept;
 }
 
-// What takes longer to work out comes after the question is on the screen.
-async function fillIn(view) {
-  const opener = host;
-  const stands = () => host === opener && shown.step === view.step;
-  // Python has already moved on if an answer is on its way, so this waits to see where to.
-  const ask = async (request, given) => {
-    while (isBusy) await desk.ask("match.log");
+// Gives a way to ask about the present step, which gives nothing once the game has moved on.
+function enquiry() {
+  const [opener, { step }] = [host, shown];
+  const stands = () => host === opener && shown.step === step;
+  return async (request, given) => {
+    while (isBusy) await new Promise((resolve) => whenIdle.push(resolve));
     const answer = stands() && (await desk.ask(request, given));
     return stands() && answer;
   };
-  await keep(view, opener);
-  const spots = view.wants_a_place && (await ask("match.spots"));
+}
+
+// What takes longer to work out comes after the question is on the screen.
+async function fillIn({ wants_a_place, entries }) {
+  const ask = enquiry();
+  const spots = wants_a_place && (await ask("match.spots"));
   if (spots) drawLayer("spots", spots);
-  for (const [number, { has_odds }] of view.entries.entries()) {
-    const found = has_odds && (await ask("match.odds", { number }));
-    if (!found) continue;
+  await findOdds(ask, entries.keys(), entries, false);
+}
+
+async function findOdds(ask, numbers, entries, is_patient) {
+  for (const number of numbers) {
+    const isWanted = entries[number].has_odds && !odds.has(number);
+    const found = isWanted && (await ask("match.odds", { number, is_patient }));
+    if (found?.is_slow) return void (byId("ask-odds").hidden = false);
+    if (!found || odds.has(number)) continue;
     odds.set(number, found.words);
     entryButtons[number].append(element("small", { className: "chance" }, found.words));
     addBadge(number, found.badge);
     if (shown.entries[number].is_picked) showHow();
   }
 }
+
+// They are those of the answer that is laid out, or else of each in turn.
+byId("ask-odds").onclick = telling(async ({ currentTarget: pressed }) => {
+  const { entries } = shown;
+  const picked = entries.findIndex(({ is_picked }) => is_picked);
+  pressed.ariaBusy = "true";
+  try {
+    await findOdds(enquiry(), picked < 0 ? entries.keys() : [picked], entries, true);
+  } finally {
+    pressed.ariaBusy = "false";
+  }
+});
 
 const preview = latest(
   telling(async (view, pointed) => {

@@ -19,6 +19,7 @@ let cursor = null; // The arrow keys have moved it to this point of the map.
 // `onClick` and `onPoint` are given a spot. `onPoint` is given null when the mouse leaves.
 export const board = { onClick: () => {}, onPoint: () => {} };
 
+const keepsWhole = () => byId("zoom-all").ariaPressed === "true";
 const map = () => holder.firstChild;
 const layer = (name) => holder.querySelector(`.layer-${name}`);
 export const drawLayer = (name, markup) => layer(name).replaceChildren(...picture(markup));
@@ -41,7 +42,7 @@ export function drawBoard(view) {
     for (const index of view.entries.flatMap(({ terrain }) => terrain))
       holder.querySelector(`[data-terrain="${index}"]`).classList.add("target");
     zoom.adopt();
-    if (holder.clientWidth < NARROW) zoomIn(view);
+    if (holder.clientWidth < NARROW && !keepsWhole()) zoomIn(view);
     drawCursor();
   }
   holder.classList.toggle("wants-a-place", view.wants_a_place);
@@ -211,4 +212,8 @@ holder.onkeydown = (event) => {
 
 byId("zoom-in").onclick = () => zoom.by(1.5);
 byId("zoom-out").onclick = () => zoom.by(1 / 1.5);
-byId("zoom-all").onclick = () => zoom.showAll();
+byId("zoom-all").onclick = ({ target }) => {
+  target.ariaPressed = String(holder.clientWidth < NARROW && !keepsWhole());
+  if (holder.clientWidth < NARROW && !keepsWhole()) zoomIn(drawn);
+  else zoom.showAll();
+};

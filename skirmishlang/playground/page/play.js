@@ -156,6 +156,13 @@ form.onsubmit = (event) => {
   });
 };
 
+byId("open-game").onclick = () => byId("game-picker").click();
+byId("game-picker").onchange = async ({ target }) => {
+  const [file] = target.files;
+  if (file) startMatch("match.resume", { log: await file.text() });
+  target.value = "";
+};
+
 onPane((name) => name === "play" && !lobby.hidden && listGames());
 work.on("opened", () => {
   showLobby();

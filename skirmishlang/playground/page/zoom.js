@@ -2,6 +2,7 @@
 
 const LEAST_DRAG = 7; // A shorter drag, in pixels, is a click.
 const MOST_ZOOM = 14;
+const SPARE = 36; // It pans this many pixels past an edge, so that no button need hide a corner.
 
 export class Zoom {
   #holder;
@@ -110,10 +111,11 @@ export class Zoom {
     this.#zoom = clamped(this.#zoom, 1, MOST_ZOOM);
     const { scale } = this;
     const [width, height] = [this.#holder.clientWidth / scale, this.#holder.clientHeight / scale];
+    const spare = SPARE / scale;
     const within = (at, start, whole, shown) =>
-      shown >= whole || at === undefined
+      shown >= whole - 1 || at === undefined
         ? start + whole / 2
-        : clamped(at, start + shown / 2, start + whole - shown / 2);
+        : clamped(at, start + shown / 2 - spare, start + whole - shown / 2 + spare);
     const x = within(this.#centre?.x, this.#whole.x, this.#whole.width, width);
     const y = within(this.#centre?.y, this.#whole.y, this.#whole.height, height);
     this.#centre = { x, y };

@@ -132,7 +132,7 @@ class Asking(ABC):
     def spots(self) -> str:
         return ""
 
-    def odds(self, number: int) -> Json | None:
+    def odds(self, number: int, is_patient: bool) -> Json | None:
         return None
 
     def preview(self, pointed: Click | int) -> str:

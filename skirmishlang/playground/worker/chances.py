@@ -9,11 +9,19 @@ from skirmishlang.names import percent
 from skirmishlang.playground.worker.work import Json
 
 _HAIR = 1e-9
+_UNASKED_SHARE = 0.1  # of the usual work
+
+
+def is_too_slow(stage: str, done: float) -> bool:
+    """Odds that nobody has asked for must not keep a click waiting."""
+    return stage != "exact" or done > _UNASKED_SHARE
 
 
 def in_brief(found: OrderOdds, own_side: int) -> Json | None:
     """`badge` is the chance of hurting an enemy. None if nobody can be hurt."""
     odds = found.odds
+    if odds.stopped:
+        return {"is_slow": True}
 
     def others(counts: tuple[int, ...]) -> int:
         return sum(counts) - counts[own_side]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import dist
 
 from skirmishlang.board.pieces import Model, Status
 from skirmishlang.categories import Category
 from skirmishlang.engine.state import Owner, owner_word
-from skirmishlang.geometry.shapes import Point, length
+from skirmishlang.geometry.shapes import Point
 from skirmishlang.live.foresight import Pose
 from skirmishlang.live.literals import spelt
 from skirmishlang.live.session.session import Session
@@ -89,7 +90,7 @@ class Correcting(Asking):
     def click(self, click: Click) -> bool:
         grid, was = self._session.state.board.grid, self._point
         point = grid.centre(*grid.cell(*click.at)) if grid else click.at
-        if was and length(was.x - point.x, was.y - point.y) <= click.slack:
+        if was and dist(was, point) <= click.slack:
             self.confirm()
         elif click.model and click.model is not self._model:
             self._take_up(click.model)

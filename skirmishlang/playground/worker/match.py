@@ -120,7 +120,7 @@ class Match:
         if self._viewer not in self._scenes:
             self._scenes[self._viewer] = Scene(session, self._viewer)
         self._scene = self._scenes[self._viewer]
-        self._table = self._scene.catch_up()
+        self._table, self._is_saved = self._scene.catch_up(), False
         self._ask(self._hand_over() if is_handed_over else self._question())
 
     def _ask(self, asking: Asking) -> None:
@@ -164,10 +164,12 @@ class Match:
         notices = [as_sentence(veil.mask(each)) for each in session.notices]
         session.notices.clear()
         self._poster = self._asking.poster()
+        log, self._is_saved = None if self._is_saved else self.log(), True
         return {
             **self._table,
             **self._poster.as_json(Canvas.of(session.state.board)),
             "step": f"{self._askings}.{self._asking.step}",
+            "log": log,  # It comes only when it may have changed, and is to be kept at once.
             "said": said,
             "refusal": refusal,
             "people": [each.name for each in session.people],
@@ -189,8 +191,8 @@ class Match:
     def spots(self) -> str:
         return self._asking.spots()
 
-    def odds(self, number: int) -> Json | None:
-        return self._asking.odds(number)
+    def odds(self, number: int, is_patient: bool = False) -> Json | None:
+        return self._asking.odds(number, is_patient)
 
     def preview(self, number: int | None = None, **spot: Any) -> str:
         """It draws what an entry would do, or else a click."""

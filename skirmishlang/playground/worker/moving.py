@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from math import dist
+
 from markupsafe import Markup
 
 from skirmishlang.board.movement.regions import Place
 from skirmishlang.board.pieces import Model
 from skirmishlang.board.places import Paths, Route
-from skirmishlang.geometry.shapes import XY, Point, length
+from skirmishlang.geometry.shapes import Point
 from skirmishlang.live.foresight import Pose
 from skirmishlang.live.placing import Placer, middle_of
 from skirmishlang.live.session.questions import Refused, sentence
@@ -48,7 +50,7 @@ class Move:
             return False
         if self.place and self._clicked and not click.is_corner:
             ends = (self._clicked, self._middle(self.place))
-            if any(_gap(each, click.at) <= click.slack for each in ends):
+            if any(dist(each, click.at) <= click.slack for each in ends):
                 return True
         self.place = self._placer.at(click.at, self._corners, click.model)
         self._clicked = click.at
@@ -115,7 +117,7 @@ class Move:
     def _model_at(self, click: Click) -> int:
         movers: tuple[Model, ...] = self._region.movers
         gap, number = min(
-            (_gap(each, click.at) - model.radius, number)
+            (dist(each, click.at) - model.radius, number)
             for number, (model, each) in enumerate(zip(movers, self._wanted, strict=True))
         )
         if gap <= click.slack:
@@ -167,7 +169,3 @@ class Move:
         end = rough(self._middle(self.place), state)
         way = f"{rough(self.place.length, state)} to" if self._region.is_move else "At"
         return f"{way} {end}. Click it again, or confirm."
-
-
-def _gap(a: XY, b: XY) -> float:
-    return length(a[0] - b[0], a[1] - b[1])

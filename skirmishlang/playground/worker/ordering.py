@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from math import dist
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -13,7 +14,7 @@ from skirmishlang.battle.questions import Act, Offer
 from skirmishlang.board.anywhere import Anywhere
 from skirmishlang.board.movement.regions import Place, Region
 from skirmishlang.board.pieces import Model, Terrain, Unit
-from skirmishlang.geometry.shapes import XY, Point, Shape, length
+from skirmishlang.geometry.shapes import Point
 from skirmishlang.interpreter.actions import Refusal
 from skirmishlang.live import background
 from skirmishlang.live.builder import OrderBuilder, builder_for
@@ -42,7 +43,7 @@ from skirmishlang.playground.worker.asking import (
     pieces_of,
     shown_models,
 )
-from skirmishlang.playground.worker.chances import in_brief
+from skirmishlang.playground.worker.chances import in_brief, is_too_slow
 from skirmishlang.playground.worker.moving import Move
 from skirmishlang.playground.worker.work import Json
 from skirmishlang.views.story.journeys import rough
@@ -85,16 +86,14 @@ class Ordering(Asking):
         was = None if isinstance(step, ActorOnly) else self._step
         self._show(step)
         self._earlier = [*earlier, was]
-        menu = self._menu
-        if menu.asks_for is EntryKind.ACTION and len(menu.entries) == 1:
-            self._propose(menu.entries[0])
+        if buttons.has_one_action(self._menu):
+            self._propose(self._menu.entries[0])
 
     # Showing
 
     def poster(self) -> Poster:
         session, menu, question = self._session, self._menu, self._builder.question
         concerned = background.concerned(session, question)
-        marked = [(e, spot) for e, spot in zip(menu.entries, self._spots, strict=True) if spot]
         picked = self._move.movers if self._move else shown_models(self._subject())
         targets = [it for each in menu.entries for it in pieces_of(each.value)]
         ready = [model for each in menu.actors for model in shown_models(each)]
@@ -104,21 +103,19 @@ class Ordering(Asking):
             "target": [] if menu.asks_for is EntryKind.ACTOR else targets,
             "picked": picked,
         }
-        near = [each.position for each in (*picked, *targets) if isinstance(each, Model)]
-        near += [spot for _, spot in marked] + reach.corners_of(menu.area)
         about = [each.position for each in picked or rings["concerned"] if isinstance(each, Model)]
         points = [each for each in concerned if isinstance(each, Point)]
         plan, words, can_confirm = self._plan()
         return Poster(
             prompt=buttons.prompt_of(menu, self._state),
-            how=buttons.how_to_answer(menu, bool(marked)),
+            how=buttons.how_to_answer(menu, any(self._spots)),
             occasion=background.occasion(session, question),
             rules=background.rules_behind(session, question, menu.verbs),
             entries=[*map(self._button, menu.entries[:_MOST_BUTTONS], self._spots)],
             tools=self._tools(),
             rings=rings,
             marks=reach.marks_svg(self._state.board, menu.entries, self._spots, points),
-            focus=[*near, *about],
+            focus=buttons.focus_of(menu, self._spots, concerned),
             beside=min(about, key=lambda each: each.y, default=None),
             plan=plan,
             plan_words=words,
@@ -185,13 +182,14 @@ class Ordering(Asking):
         spots = reach.legal_spots(area, lambda it: not isinstance(place(it), Refusal))
         return str(reach.spots_svg(area, spots))
 
-    def odds(self, number: int) -> Json | None:
+    def odds(self, number: int, is_patient: bool) -> Json | None:
         pick, side = self._menu.entries[number].pick, self._builder.question.side
         try:
             act = intent_of(pick) and self._builder.answer_for(pick)
-            return in_brief(self._builder.foresight.odds(act), side.index) if act else None
+            found = act and self._builder.foresight.odds(act, None if is_patient else is_too_slow)
         except Refused:  # There are no odds against something hidden.
             return None
+        return in_brief(found, side.index) if found else None
 
     def preview(self, pointed: Click | int) -> str:
         with suppress(Refused):
@@ -236,21 +234,7 @@ class Ordering(Asking):
         return True
 
     def _entry_at(self, click: Click) -> MenuEntry | None:
-        menu, grid = self._menu, self._state.board.grid
-        marked = [(e, spot) for e, spot in zip(menu.entries, self._spots, strict=True) if spot]
-        if marked:
-            entry, spot = min(marked, key=lambda each: _gap(each[1], click.at))
-            reaches = entry.pose.model.radius if entry.pose else 0.0
-            is_in_its_cell = grid and grid.cell(*spot) == grid.cell(*click.at)
-            if is_in_its_cell or _gap(spot, click.at) <= max(2 * click.slack, reaches):
-                return entry
-        is_all_it_can_do = menu.asks_for is EntryKind.ACTION and len(menu.entries) == 1
-        for piece in filter(None, (click.model, click.terrain)):
-            for entry in menu.entries:
-                if piece in pieces_of(entry.subject if is_all_it_can_do else entry.value):
-                    return entry
-        areas = (each for each in menu.entries if isinstance(each.value, Shape))
-        return next((each for each in areas if each.value.contains(*click.at)), None)
+        return buttons.entry_at(self._menu, self._spots, click, self._state)
 
     def _other_actor(self, click: Click) -> Any:
         others = (each for each in self._menu.actors if each is not self._menu.subject)
@@ -275,7 +259,7 @@ class Ordering(Asking):
     def _point_anywhere(self, click: Click) -> None:
         point = click.model.position if click.model else self._snapped(click).at
         was = self._proposal and self._proposal.entry
-        if was and _gap(was.value, point) <= click.slack:
+        if was and dist(was.value, point) <= click.slack:
             return self.confirm()
         if isinstance(refusal := self._builder.place(self._menu, point), Refusal):
             raise Refused(refusal.reason)
@@ -307,10 +291,9 @@ class Ordering(Asking):
             super().confirm()
 
     def back(self) -> None:
-        is_all_it_can_do = self._menu.asks_for is EntryKind.ACTION and not self._menu.entries[1:]
         if self._move and self._move.is_begun:
             self._move.back()
-        elif self._proposal and not (is_all_it_can_do and self._earlier):
+        elif self._proposal and not (buttons.has_one_action(self._menu) and self._earlier):
             self._proposal = None
         elif self._earlier:
             self._show(self._earlier.pop())
@@ -351,7 +334,3 @@ class Ordering(Asking):
     def why_not(self, model: Model) -> str:
         objection = partial(self._builder.objection, self._menu.step)
         return objection(model.unit) or objection(model) or ""
-
-
-def _gap(a: XY, b: XY) -> float:
-    return length(a[0] - b[0], a[1] - b[1])

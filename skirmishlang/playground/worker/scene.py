@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from math import prod, sqrt
 
 from markupsafe import Markup
 
@@ -55,7 +56,7 @@ class Scene:
             over=self._tags(),
         )
         phase = session.phase.phase if session.phase and session.question else ""
-        sizes = [2 * marks.inner_radius(each) for each in state.board.figures]
+        sizes = [_size(each) for each in state.board.figures]
         return {
             "map": str(drawn),
             "grain": canvas.scale * min(sizes, default=1.0),
@@ -119,3 +120,7 @@ class Scene:
                 drawn += marks.trail(self._canvas, model, [was, *corners, model.position])
         self._stood, self._seen = self._standing(), len(happenings)
         return drawn
+
+
+def _size(model: Model) -> float:
+    return sqrt(abs(prod(model.oblong))) if model.oblong else 2 * model.radius
