@@ -4,13 +4,6 @@ import json
 from itertools import combinations
 
 import pytest
-
-from skirmishlang.playground.site.npm import fetch
-from tests.browser import DESKTOP, scrolls_sideways
-from tests.playground.asking import work_of
-from tests.playground.player import click, play_by_the_board, settled, start, work_named
-from tests.playground.test_browser import AXE
-from tests.playground.test_match import FRONT, LINE, PIKES, STILL
 from tests.playground.visiting import (  # noqa: F401
     built,
     chromium,
@@ -23,6 +16,13 @@ from tests.playground.visiting import (  # noqa: F401
     started,
     without_python,
 )
+
+from skirmishlang.playground.site.npm import fetch
+from tests.browser import DESKTOP, scrolls_sideways
+from tests.playground.asking import work_of
+from tests.playground.player import click, play_by_the_board, settled, start, work_named
+from tests.playground.test_browser import AXE
+from tests.playground.test_match import FRONT, LINE, PIKES, STILL
 from tests.release.kept import RELEASES, Kept
 
 # ruff: noqa: F811
@@ -67,7 +67,7 @@ def test_two_turns_are_played_by_clicking_the_board_alone(page, game):
     start(page, work_named(BATTLES[game]))
     play_by_the_board(page, lambda now: now["when"].startswith("Turn 3"), by_touch=is_phone)
     (saved,) = kept_games(page)
-    turns = saved["log"].split('"event":"turn"')
+    turns = saved["log"].split('"event":"turn_began"')
     assert len(turns) > 3 and all('"by":"person"' in each for each in turns[1:3])
     assert '"by":"auto"' not in saved["log"]
 

@@ -133,7 +133,9 @@ def write_playground(release, folder):
     files["club.skirm"] = 'house rules "Café 🎲"\nchange profile Boss:\n    wounds = 4\n'
     work = {"files": files, "main": "ford.skirm", "with": ["club.skirm"], "set": ["melee_hit=3+"]}
     (folder / "link.txt").write_text(page.ask("share", work=work) + "\n")
-    page.ask("match.begin", work=work, side="Red", seed="3")
+    has_friends = (release / "skirmishlang/playground/page/games.js").exists()
+    who = {"people": ["Red"]} if has_friends else {"side": "Red"}
+    page.ask("match.begin", work=work, seed="3", **who)
     for _ in range(8):
         page.ask("match.auto")
     entry = work | {"title": "The Ford", "shown": "club.skirm", "changed": 1798185600000}

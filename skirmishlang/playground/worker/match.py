@@ -60,7 +60,8 @@ class Match:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._viewer = None if session.keeps_people_apart else session.people[0]
+        self._changes_hands = session.keeps_people_apart and len(session.present) > 1
+        self._viewer = None if self._changes_hands else session.present[0]
         self._scenes: dict[Side | None, Scene] = {}
         self._commands: list[int] = []  # How many events there were before each that answered.
         self._askings = 0
@@ -114,7 +115,7 @@ class Match:
 
     def _catch_up(self) -> None:
         session = self.session
-        is_handed_over = session.keeps_people_apart and session.side not in (None, self._viewer)
+        is_handed_over = self._changes_hands and session.side not in (None, self._viewer)
         if is_handed_over:
             self._viewer = None
         if self._viewer not in self._scenes:
@@ -133,13 +134,20 @@ class Match:
 
             return Rolling(self._scene.viewpoint, question)
         if question is None:
-            ending = verdict(session.state) if session.state.outcome else "The rules cannot go on"
-            return Notice(Poster(prompt=ending))
+            return Notice(Poster(prompt=self._why_nobody_is_asked()))
         try:
             return Ordering(session)
         except Refused as refusal:  # A rule is at fault for one of the answers.
             how = session.veil(self._viewer).mask(as_sentence(refusal.reason))
             return Notice(Poster(prompt="The answers cannot be listed", how=how))
+
+    def _why_nobody_is_asked(self) -> str:
+        session = self.session
+        if session.state.outcome:
+            return verdict(session.state)
+        return (
+            "The rules cannot go on" if session.fault else as_sentence(session.not_asked().reason)
+        )
 
     def _hand_over(self) -> Asking:
         side = self.session.side
@@ -172,7 +180,7 @@ class Match:
             "log": log,  # It comes only when it may have changed, and is to be kept at once.
             "said": said,
             "refusal": refusal,
-            "people": [each.name for each in session.people],
+            "people": [each.name for each in session.present],
             "victory": rules_json(ways_to_win(session)),
             "is_over": session.state.outcome is not None,
             "can_undo": session.can_undo,
@@ -185,7 +193,7 @@ class Match:
     def _can_decide(self) -> bool:
         """Whether a side is asked, and the screen is in its hands."""
         session = self.session
-        is_in_hand = self._viewer is session.side or not session.keeps_people_apart
+        is_in_hand = self._viewer is session.side or not self._changes_hands
         return isinstance(session.question, Offer | Choice) and is_in_hand
 
     def spots(self) -> str:
