@@ -3,7 +3,7 @@ import pytest
 from skirmishlang.live.builder import builder_for
 from skirmishlang.live.menu import EntryKind
 from skirmishlang.live.terminal.menu_text import menu_text
-from skirmishlang.playground.worker.buttons import buttons_of, prompt_of
+from skirmishlang.playground.worker.buttons import prompt_of, words_of
 from tests.cases import game_of
 from tests.live.tabletop import FORD, seated, sit
 
@@ -43,12 +43,22 @@ def test_the_terminal_spells_a_name_for_typing_and_the_page_for_reading():
     builder.take(builder.menu(None).entries[0].pick)
     menu = builder_for(session).menu(None)
     text = menu_text(session, menu, can_go_back=False)
-    assert (text.heading, prompt_of(menu)) == ("Red: which other?", "Red. Which other?")
+    assert (text.heading, prompt_of(menu, session.state)) == ("Red: which other?",) * 2
     assert [each.words for each in text.entries] == ["Red", '"Blue Host"']
-    assert [each["words"] for each in buttons_of(menu)["entries"]] == ["Red", "Blue Host"]
+    assert [words_of(each)[0] for each in menu.entries] == ["Red", "Blue Host"]
 
 
 def test_a_side_cannot_be_told_to_walk():
     sitting = sit(seated(PARLEY, "Red"), ['1 5" north'])
     assert sitting.saves[0] == sitting.saves[-1]
     assert "`north` has no meaning here" in sitting.last
+
+
+def test_the_terminal_too_is_told_left_from_right_and_whom_a_choice_is_for():
+    rules = """\
+action about(model: Model):
+    face(model, model.facing + (ask model.side to choose angle from [-45, 0, 90]))
+replace phase movement: offer about to each of side.models
+"""
+    screen = sit(seated(game_of(FORD + rules), "Red"), ["Hawk: about"]).last
+    assert "Hawk: which angle? -45 45° left 0 straight on 90 90° right" in screen

@@ -1,4 +1,4 @@
-"""Playing in Chromium. What Python decides is tested in test_match.py, and this is what is drawn."""
+"""Playing in Chromium: what is drawn and kept. What Python decides is tested in test_match.py."""
 
 import json
 from itertools import combinations

@@ -19,10 +19,10 @@ from skirmishlang.live.session.questions import CardWanted, DiceWanted, Refused
 from skirmishlang.live.session.session import Session
 from skirmishlang.playground.worker.asking import Asking, Button, Click, Notice, Poster, rules_json
 from skirmishlang.playground.worker.correcting import Correcting
+from skirmishlang.playground.worker.deciding import Deciding
 from skirmishlang.playground.worker.jobs import seed_in
 from skirmishlang.playground.worker.mistakes import as_sentence, as_shown
-from skirmishlang.playground.worker.ordering import Ordering
-from skirmishlang.playground.worker.scene import Scene
+from skirmishlang.playground.worker.table_view import TableView
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
 from skirmishlang.recorder import terms_of
 from skirmishlang.views.report.build import report_html
@@ -62,7 +62,7 @@ class Match:
         self.session = session
         self._changes_hands = session.keeps_people_apart and len(session.present) > 1
         self._viewer = None if self._changes_hands else session.present[0]
-        self._scenes: dict[Side | None, Scene] = {}
+        self._views: dict[Side | None, TableView] = {}
         self._commands: list[int] = []  # How many events there were before each that answered.
         self._askings = 0
         self._catch_up()
@@ -118,10 +118,10 @@ class Match:
         is_handed_over = self._changes_hands and session.side not in (None, self._viewer)
         if is_handed_over:
             self._viewer = None
-        if self._viewer not in self._scenes:
-            self._scenes[self._viewer] = Scene(session, self._viewer)
-        self._scene = self._scenes[self._viewer]
-        self._table, self._is_saved = self._scene.catch_up(), False
+        if self._viewer not in self._views:
+            self._views[self._viewer] = TableView(session, self._viewer)
+        self._seen = self._views[self._viewer]
+        self._table, self._is_saved = self._seen.catch_up(), False
         self._ask(self._hand_over() if is_handed_over else self._question())
 
     def _ask(self, asking: Asking) -> None:
@@ -132,11 +132,11 @@ class Match:
         if isinstance(question, DiceWanted | CardWanted):
             from skirmishlang.playground.worker.rolling import Rolling
 
-            return Rolling(self._scene.viewpoint, question)
+            return Rolling(self._seen.viewpoint, question)
         if question is None:
             return Notice(Poster(prompt=self._why_nobody_is_asked()))
         try:
-            return Ordering(session)
+            return Deciding(session)
         except Refused as refusal:  # A rule is at fault for one of the answers.
             how = session.veil(self._viewer).mask(as_sentence(refusal.reason))
             return Notice(Poster(prompt="The answers cannot be listed", how=how))
@@ -226,7 +226,7 @@ class Match:
             return ""
         if reason := self._asking.why_not(click.model):
             raise Refused(reason)
-        return self._scene.describe(click.model)
+        return self._seen.describe(click.model)
 
     def _click(
         self,
@@ -272,7 +272,7 @@ class Match:
         """It takes back all that one command did, however many answers that was."""
         session = self.session
         session.undo()
-        self._scenes.clear()
+        self._views.clear()
         start = self._commands.pop() if self._commands else self._progress()
         while session.can_undo and self._progress() > start:
             session.undo()

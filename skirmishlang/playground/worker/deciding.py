@@ -57,7 +57,7 @@ class _Proposal(NamedTuple):
     entry: MenuEntry
 
 
-class Ordering(Asking):
+class Deciding(Asking):
     def __init__(self, session: Session) -> None:
         self._session, self._state = session, session.state
         self._veil, self._usual = session.veil(session.side), self._builder_for(usual_first=True)

@@ -31,7 +31,7 @@ _LINES_KEPT = 300
 _LONGEST_TAG = 16
 
 
-class Scene:
+class TableView:
     """With no side, it is what everyone may see."""
 
     def __init__(self, session: Session, side: Side | None) -> None:
