@@ -45,19 +45,17 @@ def play_a_turn(page):
     show(page, "play")
     page.fill("#play [name=seed]", "1")
     page.click("#play form .primary")
-    assert prompt(page) == "Hawk: move. Where?"
-    page.wait_for_selector(".open-spots")
+    assert prompt(page).startswith("Hawk: move. Where?")
     page.mouse.click(**on_screen(page, "#match-map", 7, 3))
-    assert prompt(page) == "Hawk: shoot. Which target?"
+    page.click("#confirm")
+    page.wait_for_selector("#entries .chance:has-text('% to kill')")
     assert page.text_content("#match-map .chance").endswith("%")
-    assert "% to kill" in page.inner_text("#entries .chance")
     page.click("#ask-hint")
-    page.wait_for_selector("#hint:has-text('to do the most harm')")
-    page.locator("#match-map .model.target").first.click()
-    while prompt(page) and "Turn 1" in page.text_content("#when"):
-        page.click("#auto")
-    story = page.inner_text("#story")
-    assert "(7, 3)" in story and "Hawk shoots at" in story and "Turn 2" in story
+    page.wait_for_selector("#how:has-text('to do the most harm')")
+    page.click("#confirm")
+    page.wait_for_selector("#story:has-text('Hawk shoots at')")
+    assert "(7, 3)" in page.inner_text("#story")
+    pick(page, "#match-menu", "Leave")
 
 
 def test_an_evening_with_the_playground(page, site, skirmish, tmp_path):

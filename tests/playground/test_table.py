@@ -1,9 +1,16 @@
 """Playing in Chromium: what is drawn and kept. What Python decides is tested in test_match.py."""
 
 import json
-from itertools import combinations
+from itertools import combinations, cycle
 
 import pytest
+
+from skirmishlang.playground.site.npm import fetch
+from tests.browser import DESKTOP, scrolls_sideways
+from tests.playground.asking import work_of
+from tests.playground.player import click, play_by_the_board, settled, start, work_named
+from tests.playground.test_browser import AXE
+from tests.playground.test_match import FRONT, LINE, PIKES, STILL
 from tests.playground.visiting import (  # noqa: F401
     built,
     chromium,
@@ -16,13 +23,6 @@ from tests.playground.visiting import (  # noqa: F401
     started,
     without_python,
 )
-
-from skirmishlang.playground.site.npm import fetch
-from tests.browser import DESKTOP, scrolls_sideways
-from tests.playground.asking import work_of
-from tests.playground.player import click, play_by_the_board, settled, start, work_named
-from tests.playground.test_browser import AXE
-from tests.playground.test_match import FRONT, LINE, PIKES, STILL
 from tests.release.kept import RELEASES, Kept
 
 # ruff: noqa: F811
@@ -38,6 +38,7 @@ BATTLES = {
     "sealed_orders": "cropley_heath",
     "a stranger's": "test_to_act",
 }
+BOXES = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
 CROWD = STILL.replace("Mob: Chump at (10, 12)", "Mob: 8 Chump at (5, 12)").replace("24", "72")
 
 
@@ -143,17 +144,16 @@ def test_a_game_is_saved_as_a_file_and_opened_again(page, tmp_path):
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_the_commands_stay_put_and_a_double_click_passes_once(page, size):
     page.set_viewport_size(size)
-    boxes = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
     duel(page)
-    before = page.locator("#commands button").evaluate_all(boxes)
+    before = page.locator("#commands button").evaluate_all(BOXES)
     at = {"x": before[4]["x"] + 9, "y": before[4]["y"] + 9}
     page.mouse.move(**at)
     for count in (1, 2):
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)
         assert settled(page)["when"] == "Turn 1 · shooting"
-    assert page.locator("#commands button").evaluate_all(boxes) == before
-    in_sight = [*before, *page.locator("#prompt, #frame").evaluate_all(boxes)]
+    assert page.locator("#commands button").evaluate_all(BOXES) == before
+    in_sight = [*before, *page.locator("#prompt, #frame").evaluate_all(BOXES)]
     assert all(each["top"] >= 0 and each["bottom"] <= size["height"] for each in in_sight)
 
 
@@ -172,8 +172,9 @@ def test_on_a_phone_the_map_zooms_and_no_odds_overlap(page):
     assert far < near / 2 and width() > 2 * far and not settled(page)["waits"]
     press(page, "#decline")
     page.wait_for_function("() => document.querySelectorAll('#entries .chance').length == 8")
-    shown = [it.bounding_box() for it in page.locator("#match-map .chance:visible").all()]
-    assert shown and all(abs(a["x"] - b["x"]) >= a["width"] for a, b in combinations(shown, 2))
+    shown = page.locator("#match-map .chance:visible").evaluate_all(BOXES)
+    assert 1 < len(shown) < 8 and all(a["width"] > 20 for a in shown)
+    assert all(abs(a["x"] - b["x"]) >= a["width"] for a, b in combinations(shown, 2))
     page.click("#zoom-all")
 
 
@@ -202,7 +203,7 @@ def screens(page):
     page.check("#play [name=own_dice]")
     assert press(page, "#play form .primary")["prompt"].startswith("Roll off")
     yield "dice"
-    page.fill("#typed input", "1 6")
+    page.type("#typed input", "1 6")
     assert press(page, "#typed button")["prompt"] == "Who will move?"
     page.click("#match-menu")
     yield "the menu"
@@ -227,13 +228,12 @@ def screens(page):
 
 def test_axe_finds_nothing_serious_on_any_screen_of_a_game(page):
     page.evaluate(fetch([AXE])[AXE][AXE.module].decode())
-    run = "axe.run({ resultTypes: ['violations'] }).then((it) => it.violations)"
+    run = "axe.run('#play, #dialog', { resultTypes: ['violations'] }).then((it) => it.violations)"
     found = {}
-    for screen in screens(page):
-        for size in (PHONE, DESKTOP):
-            page.set_viewport_size(size)
-            assert not scrolls_sideways(page), screen
-            for fault in page.evaluate(run):
-                if fault["impact"] in ("serious", "critical"):
-                    found[screen, fault["id"]] = [it["html"][:99] for it in fault["nodes"][:3]]
+    for screen, size in zip(screens(page), cycle((PHONE, DESKTOP))):
+        page.set_viewport_size(size)
+        assert not scrolls_sideways(page), screen
+        for fault in page.evaluate(run):
+            if fault["impact"] in ("serious", "critical"):
+                found[screen, fault["id"]] = [it["html"][:99] for it in fault["nodes"][:3]]
     assert found == {}

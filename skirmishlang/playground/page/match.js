@@ -46,7 +46,7 @@ onPane(makeRoom);
 
 function setBusy(now) {
   isBusy = now;
-  match.ariaBusy = String(now);
+  match.ariaBusy = shown && String(now);
   if (!now) for (const resume of whenIdle.splice(0)) resume();
 }
 
@@ -287,4 +287,6 @@ byId("typed").onsubmit = (event) => {
   event.preventDefault();
   send("type", { text: event.target.elements.text.value });
 };
-match.onkeydown = ({ key }) => key === "Escape" && shown?.can_go_back && send("back");
+match.onkeydown = ({ key }) => {
+  if (key === "Escape" && shown?.can_go_back) send("back");
+};

@@ -42,7 +42,7 @@ export function drawBoard(view) {
     for (const index of view.entries.flatMap(({ terrain }) => terrain))
       holder.querySelector(`[data-terrain="${index}"]`).classList.add("target");
     zoom.adopt();
-    if (holder.clientWidth < NARROW && !keepsWhole()) zoomIn(view);
+    if (holder.clientWidth < NARROW) follow(view);
     drawCursor();
   }
   holder.classList.toggle("wants-a-place", view.wants_a_place);
@@ -57,8 +57,8 @@ export function drawBoard(view) {
   placeCallout();
 }
 
-function zoomIn({ focus, grain }) {
-  if (focus.length) zoom.showAround(focus, FINGER * 1.4, FINGER / grain);
+function follow({ focus, grain }) {
+  if (focus.length && !keepsWhole()) zoom.showAround(focus, FINGER * 1.4, FINGER / grain);
   else zoom.showAll();
 }
 
@@ -109,7 +109,7 @@ function thinOutBadges() {
   const kept = [];
   for (const [badge, a] of boxes) {
     const isCovered = kept.some(
-      (b) => a.left < b.right + 2 && b.left < a.right + 2 && a.top < b.bottom && b.top < a.bottom,
+      (b) => a.left < b.right + 3 && b.left < a.right + 3 && a.top < b.bottom && b.top < a.bottom,
     );
     badge.style.visibility = isCovered ? "hidden" : "";
     if (!isCovered) kept.push(a);
@@ -214,6 +214,6 @@ byId("zoom-in").onclick = () => zoom.by(1.5);
 byId("zoom-out").onclick = () => zoom.by(1 / 1.5);
 byId("zoom-all").onclick = ({ target }) => {
   target.ariaPressed = String(holder.clientWidth < NARROW && !keepsWhole());
-  if (holder.clientWidth < NARROW && !keepsWhole()) zoomIn(drawn);
+  if (holder.clientWidth < NARROW) follow(drawn);
   else zoom.showAll();
 };
