@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -22,12 +23,17 @@ from skirmishlang.loading import Game
 from skirmishlang.names import counted, listed, spaced
 from skirmishlang.reference.changes.battles import battle_changes
 from skirmishlang.reference.changes.changes import Change, changes_between
-from skirmishlang.reference.changes.house_rules import as_house_rules
+from skirmishlang.reference.changes.house_rules import are_unused, as_house_rules
 from skirmishlang.reference.changes.items import Topic
 from skirmishlang.reference.changes.shipped_edits import grouped_by_release, shipped_edits
 from skirmishlang.views.terminal.changes import draw_changes
 
 _NO_LAYERS = Layers((), ())
+_UNUSED = "these cannot be taken out, but no rule uses them any more"
+_BEYOND_REACH = (
+    "house rules cannot take out a field, or a trigger, modifier or added `require` that has no "
+    "`as` name, and they cannot outdo a --set. For those, edit the rules themselves."
+)
 
 
 class _Opened(NamedTuple):
@@ -139,24 +145,16 @@ def _tell_of_edits(name: str, reply: Reply) -> None:
         reply.say("To compare it with something, name that too, or add --with or --set.")
 
 
-def _left_out(changes: list[Change], output: Path) -> list[Diagnostic]:
+def _left_out(changes: list[Change], output: Path) -> Iterator[Diagnostic]:
     rules = [each for each in changes if each.topic == Topic.RULES and not each.is_wording]
     table = [each for each in changes if each.topic == Topic.TABLE and not each.is_wording]
     words = [each for each in changes if each.is_wording]
-    reasons = (
-        (
-            rules,
-            "that house rules cannot say",
-            "house rules cannot take out a field, an offer, or a trigger or modifier with no `as` "
-            "name, nor outdo a --set. Edit the rules themselves for those.",
-        ),
+    for some, reason, advice in (
+        (rules, "that house rules cannot say", _UNUSED if are_unused(rules) else _BEYOND_REACH),
         (table, "to the board, the forces or the orders", "send the scenario too"),
         (words, "of wording only", "this makes no difference to play"),
-    )
-    found = []
-    for some, reason, advice in reasons:
-        names = listed(dict.fromkeys(each.name for each in some))
-        message = f"{output} lacks {counted(len(some), 'change')} {reason}: {names}"
+    ):
         if some:
-            found.append(Diagnostic("left-out", message, whole_file(output), advice, "warning"))
-    return found
+            names = listed(dict.fromkeys(each.name for each in some))
+            message = f"{output} lacks {counted(len(some), 'change')} {reason}: {names}"
+            yield Diagnostic("left-out", message, whole_file(output), advice, "warning")

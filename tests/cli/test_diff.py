@@ -94,6 +94,13 @@ def test_written_house_rules_play_as_the_edited_game(skirmish, unpacked):
     assert left == [each["text"] for each in reply["left_out"]] == ['Crag is 3" further east']
 
 
+def test_names_that_are_only_left_over_are_said_to_be(skirmish):
+    flags = ["--old-with", "alternating_units", "-o", "back.skirm"]
+    assert "no rule uses them" in skirmish("diff", "crossroads", *flags).output
+    flags = ["--old-with", "drilled_troops", "-o", "back.skirm", "--force"]
+    assert "has no `as` name" in skirmish("diff", "crossroads", *flags).output
+
+
 def test_it_writes_over_nothing_unasked(skirmish):
     Path("tough.skirm").write_text(TOUGH)
     skirmish("diff", "old_wall", "--set", "melee_hit=5+", "-o", "tough.skirm", status=1)

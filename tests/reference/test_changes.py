@@ -258,10 +258,11 @@ def test_a_sort_of_declaration_that_it_has_no_words_for_is_still_compared():
         ),
     ],
 )
-def test_an_edit_is_written_as_house_rules(plain, edit, written):
+def test_an_edit_is_written_as_house_rules_and_so_is_its_undoing(plain, edit, written):
     edited = game(*edit)
     text, left_out = as_house_rules(plain, edited, "Ours")
     assert (written in text, left_out) == (True, [])
+    assert as_house_rules(edited, plain, "Back").left_out == []
 
 
 def test_what_house_rules_cannot_say_is_left_out_and_named(plain):

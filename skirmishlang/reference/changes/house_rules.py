@@ -14,7 +14,9 @@ from typing import NamedTuple
 
 from attrs import define, evolve, field
 
+from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Diagnostic, Span, error
+from skirmishlang.layers.rulebook import FIELDS
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.limits import deep_stack
 from skirmishlang.loading import Game, load_sources
@@ -29,6 +31,7 @@ from skirmishlang.reference.edition import TEMPLATES, Edition
 
 _NAME = "\0house_rules.skirm"  # No file can have this name.
 _WIDTH = 96
+_DO_NOTHING_UNASKED = (*FIELDS, Category.SETTING, Category.VALUE, Category.TABLE, Category.KIND)
 # How far a part is from done: what still changes play, and then what is only wording.
 Shortfall = tuple[float, int]
 _DONE: Shortfall = (0, 0)
@@ -68,6 +71,11 @@ def as_house_rules(before: Game, after: Game, title: str) -> WrittenRules:
         raise error("wrong-game", message, new.span, "compare two versions of one game")
     with deep_stack():
         return _Writer(before, Differences.of(before.checker, after.checker), title).write()
+
+
+def are_unused(left_out: Sequence[Change]) -> bool:
+    """If all that differs is names which the second game does without, no rule can use them."""
+    return all(each.how == "removed" and each.kind in _DO_NOTHING_UNASKED for each in left_out)
 
 
 class _Writer:
