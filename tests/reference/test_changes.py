@@ -47,6 +47,7 @@ modify speed by 1" when turn = 2
 modify speed by 2" when turn = 3
 victory early when turn = 8: declare_draw
 victory late when turn = 9: declare_draw
+check numbers: warn(Red, "so few")
 tactics standard:
     punch when model is Boss: never
     punch: always
@@ -170,6 +171,7 @@ def test_a_change_of_play_is_said_as_a_player_would(plain, edit, said):
     [
         ("A punch wounds", "A blow wounds"),
         ("all is still", "nothing stirs"),
+        ("so few", "too few"),
         ("too far", "out of reach"),
         ("as gloating", "as crowing"),
         ('"Scrap"', '"Brawl"'),

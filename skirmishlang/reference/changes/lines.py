@@ -19,6 +19,7 @@ from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.percentages import as_played
 from skirmishlang.diagnostics import Source, Span
 from skirmishlang.layers.table_rows import as_range, interval_of, is_otherwise
+from skirmishlang.program import types as t
 from skirmishlang.program.code import Builtin
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
@@ -179,15 +180,16 @@ class TreeReader:
                 parts["cells"] = (_row_key(node.cells[0]), *node.cells[1:])
             case ast.Binary(operator="is" | "is not"):
                 parts["right"] = as_range(node.right)
-            case ast.Do(expression=ast.Call() as call) if not worded and self._is_built_in(call):
+            case ast.Do(expression=ast.Call() as call) if not worded and self._shows_text(call):
                 kept = (each for each in call.arguments if not self._is_a_text(each))
                 parts["expression"] = ast.Call(call.span, call.name, tuple(kept))
         inside = (self.meaning(part, worded, name in _NAMING) for name, part in parts.items())
         return f"{type(node).__name__}({','.join(inside)})"
 
-    def _is_built_in(self, call: ast.Call) -> bool:
-        """The text that such a line is given, as by `warn`, is only ever shown."""
-        return isinstance(self.checker.mentions.get(call.name.span), Builtin)
+    def _shows_text(self, call: ast.Call) -> bool:
+        """A built-in that is a line by itself, such as `warn`, only shows the text that it takes."""
+        meant = self.checker.mentions.get(call.name.span)
+        return isinstance(meant, Builtin) and any(kind == t.TEXT for _, kind in meant.parameters)
 
     def _is_a_text(self, node: ast.Node) -> bool:
         return isinstance(node, ast.Name) and not self._is_a_name(node)
