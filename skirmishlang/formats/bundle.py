@@ -5,12 +5,13 @@ from __future__ import annotations
 import io
 import json
 import stat
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmishlang.advice import Facility, advise
 from skirmishlang.diagnostics import Fault, error, whole_file
@@ -44,11 +45,14 @@ def is_bundle(path: str | Path) -> bool:
     return str(path).lower().endswith(SUFFIXES)
 
 
-def pack(game: Game) -> bytes:
-    """The same game gives the same bytes anywhere: nothing is compressed, and nothing is dated."""
+def pack(game: Game, examples: Mapping[str, str] | None = None) -> bytes:
+    """The same game gives the same bytes anywhere: nothing is compressed, and nothing is dated.
+
+    `examples` are the files that only its rulebook reads, by name.
+    """
     span = game.program.span
     try:
-        tree = FileTree.of(game.sources)
+        tree = FileTree.of(evolve(game.sources, texts={**(examples or {}), **game.sources.texts}))
     except Fault as fault:
         message = f"this cannot be packed: {fault.message}"
         raise error(

@@ -187,7 +187,7 @@ class TreeReader:
         return f"{type(node).__name__}({','.join(inside)})"
 
     def _shows_text(self, call: ast.Call) -> bool:
-        """A built-in that is a line by itself, such as `warn`, only shows the text that it takes."""
+        """A built-in that is a line by itself, such as `warn`, only shows its text."""
         meant = self.checker.mentions.get(call.name.span)
         return isinstance(meant, Builtin) and any(kind == t.TEXT for _, kind in meant.parameters)
 
