@@ -20,6 +20,8 @@ class Facility(Enum):
     FULL_STORY = auto()
     ADD_HOUSE_RULES = auto()
     ADD_THESE_RULES = auto()
+    GIVE_FORCE = auto()
+    START_CAMPAIGN = auto()
     MAKE_LOG = auto()
     REMAKE_LOG = auto()
     MAKE_BUNDLE = auto()
@@ -112,6 +114,10 @@ def for_the_command_line(remedy: Remedy) -> str:
             return "house rules are added to one with --with"
         case Facility.ADD_THESE_RULES:
             return "add these rules to the scenario with `--with`"
+        case Facility.GIVE_FORCE:
+            return "a force fights in one with --force SIDE=FILE"
+        case Facility.START_CAMPAIGN:
+            return "a campaign is begun with `skirmish campaign start`"
         case Facility.MAKE_LOG:
             return "`skirmish run SCENARIO --log FILE` makes one"
         case Facility.REMAKE_LOG:

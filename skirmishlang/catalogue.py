@@ -28,7 +28,7 @@ class Listing:
 def catalogue() -> list[Listing]:
     """Every file that can be used by name."""
     files = {
-        name: (path, _top_of(path))
+        name: (path, _top_of(read_text(path, Limits())))
         for folder in ("scenarios", "stdlib")
         for name, path in shipped(folder).items()
     }
@@ -46,13 +46,15 @@ def catalogue() -> list[Listing]:
 def kind_of_file(path: Path) -> str | None:
     """What its first line says that it is, or none if that cannot be read."""
     try:
-        lines = _top_of(path)
+        return kind_of_text(read_text(path, Limits()))
     except Fault:
         return None
-    return next((each.kind for each in lines if isinstance(each, written.Header)), None)
 
 
-def _top_of(path: Path) -> tuple[ast.Node, ...]:
+def kind_of_text(text: str) -> str | None:
+    return next((each.kind for each in _top_of(text) if isinstance(each, written.Header)), None)
+
+
+def _top_of(text: str) -> tuple[ast.Node, ...]:
     """The declarations above the first block, which are quick to read."""
-    text = read_text(path, Limits()).partition(":\n")[0]
-    return parse(Source(path.name, text), Report(), Limits()).declarations
+    return parse(Source("", text.partition(":\n")[0]), Report(), Limits()).declarations

@@ -34,6 +34,9 @@ class Category(StrEnum):
     REQUIREMENT = "requirement"
     SIDE = "side"
     UNIT = "unit"
+    FIGURE = "figure"  # A model that has a name of its own within its unit.
+    PLAYER = "player"  # In a campaign. It stands for the player's force.
+    SCENARIO = "scenario"  # One that a campaign lists.
     FEATURE = "feature"  # A piece of terrain on the board.
     MODIFIED = "modified"  # The routine that reads a field with its modifiers.
     UNKNOWN = "unknown"  # It stands in for a name that has been reported as a mistake.

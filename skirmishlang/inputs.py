@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve
 
+from skirmishlang.catalogue import kind_of_text
 from skirmishlang.diagnostics import Fault, SkirmishError, Source, error, whole_file
 from skirmishlang.formats.bundle import Bundle, is_bundle, read_bundle
-from skirmishlang.layers.sources import DiskShelf, MemoryShelf, SourceSet
+from skirmishlang.layers.sources import DiskShelf, MemoryShelf, SourceSet, joined
 from skirmishlang.limits import Limits
 from skirmishlang.loading import Game, _checked, load, load_sources, open_house_rules
 from skirmishlang.names import key_of
@@ -64,6 +66,8 @@ class _ShelfOverBundle(DiskShelf):
         super().__init__(limits)
         self.packed = MemoryShelf(sources, limits)
         self.aliases |= sources.aliases
+        self._main = sources.main
+        self._is_a_campaign = kind_of_text(sources.texts.get(sources.main, "")) == "campaign"
         self._packed_extras = len(sources.extras)
 
     def open(self, path: Path, folder: str = "") -> Source:
@@ -77,5 +81,9 @@ class _ShelfOverBundle(DiskShelf):
             return super().by_name(name)
 
     def by_path(self, path: str, beside: Source) -> Source:
+        is_main = posixpath.basename(path).casefold() == posixpath.basename(self._main).casefold()
+        if is_main and beside.path and self._is_a_campaign:
+            self.aliases[joined(path, beside)] = self._main  # These amend the one that is packed.
+            return self.packed.open(self._main)
         is_on_disk = bool(beside.path)
         return super().by_path(path, beside) if is_on_disk else self.packed.by_path(path, beside)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 
 from attrs import define, evolve, field
 
 from skirmishlang.advice import Facility, advise
 from skirmishlang.battle.battle import MAX_TURNS, Battle
-from skirmishlang.battle.extra_models import fit_resized_units
+from skirmishlang.battle.extra_models import fit_resized_units, place_newcomers
 from skirmishlang.bots.seats import players_for
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
-from skirmishlang.checker.scenario import resized_units
+from skirmishlang.checker.scenario import newcomers, resized_units
 from skirmishlang.diagnostics import (
     Diagnostic,
     Fault,
@@ -77,7 +78,9 @@ class Game:
         """A battle of its own, with its bots seated. `begin` it with a seed, then `play`."""
         program = self.program
         if program.scenario is None:
-            advice = advise("name a scenario; ", Facility.ADD_HOUSE_RULES)
+            ways = {"force": Facility.GIVE_FORCE, "campaign": Facility.START_CAMPAIGN}
+            way = ways.get(self.checker.top.kind if self.checker else "", Facility.ADD_HOUSE_RULES)
+            advice = advise("name a scenario; ", way)
             raise error("not-a-scenario", "this file is not a scenario", program.span, advice)
         return Battle(
             program,
@@ -124,6 +127,7 @@ def load_sources(
     settings: Sequence[str] = (),
     limits: Limits = _DEFAULT_LIMITS,
     installed: bool = False,
+    awaits_forces: bool = False,
 ) -> Game:
     """Load texts that travelled together. With `installed`, they may lack the shipped rules."""
     shelf = MemoryShelf(sources, limits, installed)
@@ -132,11 +136,20 @@ def load_sources(
         extras = [shelf.open(name) for name in sources.extras]
     except Fault as fault:
         return Game(fault.at(whole_file(sources.main)).diagnostics, limits, sources)
-    return _checked(shelf, main, extras, settings, limits)
+    return _checked(shelf, main, extras, settings, limits, awaits_forces)
+
+
+class ForceFor(str):
+    """Among house rules, `SIDE=FILE` of this type gives that force to that side."""
 
 
 def open_house_rules(shelf: DiskShelf, house_rules: Sequence[str | Path]) -> list[Source]:
-    return [_open(shelf, each, f"with_{n}", ("stdlib",)) for n, each in enumerate(house_rules, 1)]
+    opened = []
+    for number, each in enumerate(house_rules, 1):
+        side, _, file = each.partition("=") if isinstance(each, ForceFor) else ("", "", each)
+        source = _open(shelf, file, f"with_{number}", ("stdlib",))
+        opened.append(shelf.giving(side.strip(), source) if side else source)
+    return opened
 
 
 def _open(shelf: DiskShelf, path: str | Path, folder: str, shelves: Sequence[str]) -> Source:
@@ -170,7 +183,12 @@ def _is_file(name: str, or_folder: bool = False) -> bool:
 
 
 def _checked(
-    shelf: Shelf, main: Source, extras: Sequence[Source], settings: Sequence[str], limits: Limits
+    shelf: Shelf,
+    main: Source,
+    extras: Sequence[Source],
+    settings: Sequence[str],
+    limits: Limits,
+    awaits_forces: bool = False,
 ) -> Game:
     report = Report()
     stack = Stack(shelf, report, limits)
@@ -183,12 +201,13 @@ def _checked(
             if settings:
                 stack.add_settings(settings)
             if stack.complete and stack.layers:
-                checker = Checker(merge(stack.layers, report), limits)
+                checker = Checker(merge(stack.layers, report), limits, awaits_forces)
                 program = checker.check()
                 if program.core_routines:
                     if not report.failed:
                         fit_resized_units(program, limits, resized_units(checker))
-                    _try_out(program, limits, report)
+                        place_newcomers(program, limits, newcomers(checker))
+                    _try_out(checker, report)
         except SkirmishError as failure:
             report.extend(failure.diagnostics)
         except RecursionError:
@@ -200,16 +219,51 @@ def _checked(
         for file in layer.files
         if file.source.name != COMMAND_LINE
     }
+    if checker and checker.top.kind == "campaign" and not (awaits_forces or report.failed):
+        for game in _listed_games(shelf, checker, [main, *extras], settings, report):
+            texts |= game.sources.texts
     sources = SourceSet(texts, main.name, tuple(each.name for each in extras), dict(shelf.aliases))
     return Game(report.in_order(), limits, sources, tuple(settings), (), checker)
 
 
-def _try_out(program: whole.Program, limits: Limits, report: Report) -> None:
+def _listed_games(
+    shelf: Shelf,
+    checker: Checker,
+    rules: Sequence[Source],
+    settings: Sequence[str],
+    report: Report,
+) -> Iterator[Game]:
+    """Each of a campaign's scenarios and forces, under its rules."""
+    campaign, limits = checker.program.campaign, checker.limits
+    assert campaign
+    # The campaign's own lines have been judged already, and with more in view.
+    own = {file.source.name for layer in checker.book.layers for file in layer.files}
+    for kind, listed in (("scenario", campaign.scenarios), ("force", campaign.players)):
+        for name, source in listed.items():
+            main, *extras = (source, *rules) if kind == "scenario" else (*rules, source)
+            game = _checked(shelf, main, extras, settings, limits, awaits_forces=True)
+            if game.checker and game.checker.top.kind != kind:
+                place = checker.book.named(name)[0].name.span
+                advice = f"list a file that starts with `{kind}`"
+                report.error(f"not-a-{kind}", f"{source.shown} is not a {kind}", place, advice)
+                continue
+            is_news = [
+                it.severity == "error" or it.span.source.name not in own for it in game.diagnostics
+            ]
+            report.extend(compress(game.diagnostics, is_news))
+            yield game
+
+
+def _try_out(checker: Checker, report: Report) -> None:
     """Lay out the table, work out each setting, and run the rules' own checks of the forces."""
-    battle = Battle(program, limits, report)
+    program = checker.program
+    if checker.top.is_a_force:
+        program = evolve(program, scenario=checker.pieces)
+    battle = Battle(program, checker.limits, report)
     if report.failed:
         return
-    checks = program.all_of(Category.CHECK) if program.scenario else []
+    has_forces = checker.top.is_a_force or (program.scenario and not checker.awaits_forces)
+    checks = program.all_of(Category.CHECK) if has_forces else []
     for routine in program.all_of(Category.SETTING) + checks:
         try:
             battle.begin(0)

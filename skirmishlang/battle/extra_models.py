@@ -1,12 +1,10 @@
-"""Finds standing room for the models of a unit that the scenario placed at another size."""
+"""Finds standing room for models that a scenario did not reckon with when it placed its units."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isqrt
 from typing import Any
-
-from attrs import evolve
 
 from skirmishlang.battle.battle import Battle
 from skirmishlang.board.board import Board
@@ -17,6 +15,8 @@ from skirmishlang.geometry.shapes import Point
 from skirmishlang.limits import Limits
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
+from skirmishlang.program.core_names import CoreField, CoreRule
+from skirmishlang.syntax.ast import altered
 
 _GAP = 0.5
 _FURTHEST = 40  # This is in bases, or in cells.
@@ -52,6 +52,41 @@ def fit_resized_units(program: whole.Program, limits: Limits, tails: Mapping[int
     set_down_near(battle, anchors)
 
 
+def place_newcomers(
+    program: whole.Program, limits: Limits, replaced: Mapping[int, Sequence[whole.Force]]
+) -> None:
+    """A force's units are deployed as the side's own would have been: `replaced` has those.
+
+    Where those all had positions, they stand round the same spots. Where the side had none of its
+    own and the game has no set-up, they stand in the middle of its zone.
+    """
+    if not (program.scenario and replaced):
+        return
+    forces, spots = program.scenario.forces, dict[int, whole.Formula | None]()
+    edges = (program.core_routines[it] for it in (CoreRule.START_OF_SETUP, CoreRule.END_OF_SETUP))
+    can_deploy = program.setup or any(it.body or it.before or it.after for it in edges)
+    for number, old in replaced.items():
+        placed = [each for each in old if each.positions]
+        if not old and not can_deploy:
+            spots[number] = None
+        elif old and all(each.in_reserve for each in old):
+            forces[number] = old[0]
+        elif old and all(each.positions or each.in_reserve for each in old):
+            earlier = sum(forces[each].side == forces[number].side for each in spots)
+            taken = placed[earlier % len(placed)]
+            forces[number], spots[number] = altered(taken, positions=()), taken.positions[0]
+    if spots:
+        battle = Battle(program, limits)
+        anchors = {n: _anchor(battle, n, spot) for n, spot in spots.items()}
+        set_down_near(battle, {n: anchor for n, anchor in anchors.items() if anchor})
+
+
+def _anchor(battle: Battle, unit: int, spot: whole.Formula | None) -> Point | None:
+    zone = battle.state.field_of(battle.board.units[unit].side, CoreField.ZONE)
+    found: Point | None = battle.value_of(spot) if spot else zone and zone.centre
+    return found
+
+
 def _lays_out(program: whole.Program, limits: Limits) -> bool:
     report = Report()
     Battle(program, limits, report)
@@ -76,7 +111,7 @@ def set_down_near(battle: Battle, anchors: Mapping[int, Point]) -> None:
 
 
 def _at(force: Any, positions: tuple[whole.Formula, ...]) -> whole.Force:
-    moved: whole.Force = evolve(force, positions=positions)
+    moved: whole.Force = altered(force, positions=positions)
     return moved
 
 

@@ -235,10 +235,10 @@ class Layout:
         self, index: int, unit: Unit, squad: whole.Squad, force: whole.Force, number: str
     ) -> Model:
         profile = squad.profile
-        model = Model(
-            index, unit.name + number, unit, unit.side, profile, profile.category == Category.MARKER
-        )
-        self.values[model], self.gear[model] = squad.values | force.values, squad.gear
+        name, is_marker = squad.name or unit.name + number, profile.category == Category.MARKER
+        model = Model(index, name, unit, unit.side, profile, is_marker)
+        values = force.values | squad.values if squad.name else squad.values | force.values
+        self.values[model], self.gear[model] = values, squad.gear
         return model
 
     def gear_in_force(self, model: Model) -> list[Kind]:

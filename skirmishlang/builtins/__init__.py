@@ -2,6 +2,7 @@
 
 from skirmishlang.builtins import (
     arithmetic,
+    campaigns,
     cells,
     dice,
     dice_algebra,
@@ -18,6 +19,7 @@ from skirmishlang.builtins.registry import BUILTINS
 __all__ = [
     "BUILTINS",
     "arithmetic",
+    "campaigns",
     "cells",
     "dice",
     "dice_algebra",

@@ -23,7 +23,7 @@ from skirmishlang.geometry.shapes import Circle, Point, Shape, sides_of
 from skirmishlang.program.code import Trait
 from skirmishlang.values import Number, tidy
 
-builtin = Chapter("cells", Trait.SLOW | Trait.GROUND)
+builtin = Chapter("cells", Trait.SLOW | Trait.GROUND | Trait.NEEDS_A_BOARD)
 length_builtin = Chapter("cells", Trait.BOARD_SIZE | Trait.IN_CELLS)
 
 

@@ -47,13 +47,13 @@ def _with_one_more(referee: Referee, items: Items, item: Any) -> Items:
     return _both(referee, items, (item,))
 
 
-@builtin("-(List of T, List of T) -> List of T")
+@builtin("-(List of T, List of T) -> List of T", traits=Trait.SHORTENS)
 def _without_all(items: Items, unwanted: Items) -> Items:
     gone = set(unwanted)
     return tuple([item for item in items if item not in gone])
 
 
-@builtin("-(List of T, T) -> List of T")
+@builtin("-(List of T, T) -> List of T", traits=Trait.SHORTENS)
 def _without_one(items: Items, item: Any) -> Items:
     if item not in items:
         return items

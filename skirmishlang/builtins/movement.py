@@ -17,7 +17,7 @@ from skirmishlang.geometry.shapes import Point, Shape
 from skirmishlang.program.code import Trait
 from skirmishlang.values import Number
 
-builtin = Chapter("moving", Trait.SLOW)
+builtin = Chapter("moving", Trait.SLOW | Trait.NEEDS_A_BOARD)
 
 Piece = Model | Unit
 _ABSENT: Final = Status.ABSENT  # quicker to reach than through the class

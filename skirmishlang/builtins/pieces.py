@@ -15,7 +15,7 @@ from skirmishlang.diagnostics import Diagnostic, Fault
 from skirmishlang.engine.display import show
 from skirmishlang.engine.referee import Referee
 from skirmishlang.geometry.shapes import Point
-from skirmishlang.names import counted
+from skirmishlang.names import counted, key_of
 from skirmishlang.program.code import Effect, Trait
 from skirmishlang.values import Number, tidy
 
@@ -66,6 +66,9 @@ def _with_status(*statuses: Status) -> Callable[[Referee, Unit | Side], tuple[Mo
         roster = roster_of(owner)
         referee.meter.steps += len(roster) // 4
         figures_only = isinstance(owner, Side)
+        if organiser := referee.organiser:
+            roster = [m for m in roster if organiser.fate_of(m) in wanted]
+            return tuple([m for m in roster if not (figures_only and m.is_marker)])
         return tuple(
             [m for m in roster if m.status in wanted and not (figures_only and m.is_marker)]
         )
@@ -98,7 +101,7 @@ def _destroyed_units(referee: Referee, side: Side) -> tuple[Unit, ...]:
 
 
 def _cargo(referee: Referee, model: Model) -> tuple[Model, ...]:
-    if model.status is Status.LEFT and referee.left_with_slot is not None:
+    if (model.status is Status.LEFT or referee.organiser) and referee.left_with_slot is not None:
         left_with: tuple[Model, ...] = model.fields[referee.left_with_slot] or ()
         return left_with
     return referee.board.cargo(model)
@@ -398,6 +401,18 @@ def _is_of_type(terrain: Terrain | None, kind: Kind) -> bool:
 @builtin("$own_unit(Side, Text) -> Unit")
 def _own_unit(side: Side, ending: str) -> Unit | None:
     return next((unit for unit in side.roster if unit.name == side.name + ending), None)
+
+
+@builtin("$named_figure(Unit, Text) -> Model")
+def _named_figure(unit: Unit, name: str) -> Model | None:
+    return next((model for model in unit.roster if model.name == name), None)
+
+
+@builtin("$force_of(Text, Number) -> Side", effect="reads", referee=True)
+def _force_of(referee: Referee, player: str, slot: int) -> Side | None:
+    """The slot is that of the field which says who plays a side."""
+    sides = (side for side in referee.board.sides if side.fields and side.fields[slot])
+    return next((side for side in sides if key_of(side.fields[slot]) == key_of(player)), None)
 
 
 @builtin("gear.is_weapon -> Truth", help="Whether it is declared with `weapon`, or is `like` one.")

@@ -17,7 +17,7 @@ from skirmishlang.geometry.shapes import Point
 from skirmishlang.program.code import Trait
 from skirmishlang.values import Number
 
-builtin = Chapter("moving", Trait.SLOW)
+builtin = Chapter("moving", Trait.SLOW | Trait.NEEDS_A_BOARD)
 
 _GROUNDS: Final = ("Terrain", "Terrain_Type", "Shape")
 

@@ -18,7 +18,7 @@ from skirmishlang.geometry.shapes import Point, Shape
 from skirmishlang.program.code import Trait
 from skirmishlang.values import Number, Word, tidy
 
-builtin = Chapter("spatial", Trait.SLOW | Trait.GROUND)
+builtin = Chapter("spatial", Trait.SLOW | Trait.GROUND | Trait.NEEDS_A_BOARD)
 
 Things = tuple[Any, ...]
 

@@ -9,29 +9,41 @@ from skirmishlang.board.pieces import Kind
 from skirmishlang.builtins import BUILTINS
 from skirmishlang.categories import Category
 from skirmishlang.checker import core, expressions, routines, scenario, schedule, tactics, templates
+from skirmishlang.checker.campaign import check_campaign
 from skirmishlang.checker.lints.every_lint import warn_of_the_unlikely
 from skirmishlang.checker.scope import Scope
 from skirmishlang.checker.telling import check_telling
 from skirmishlang.diagnostics import Report, Span
 from skirmishlang.layers.fixed_fields import instead_of_changing
 from skirmishlang.layers.rulebook import BATTLE, FIELDS, GEAR, PROFILES, ROUTINES, Entry, Rulebook
+from skirmishlang.layers.stack import Layer
 from skirmishlang.limits import Limits, deep_stack
 from skirmishlang.names import key_of, suggestion
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
-from skirmishlang.program.core_names import CoreRule
+from skirmishlang.program.core_names import CoreRule, Occasion
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
 _CALLED = (Category.SETTING, Category.VALUE, Category.TABLE, Category.DIE, *ROUTINES)
 
 
+def _top_of(book: Rulebook) -> Layer:
+    """The file that the program is named after."""
+    given = [each for each in book.layers if each.is_given or each.kind == "scenario"]
+    kinds = ("scenario", "force", "campaign")
+    return next((it for kind in kinds for it in given if it.kind == kind), book.layers[-1])
+
+
 class Checker:
-    def __init__(self, book: Rulebook, limits: Limits) -> None:
+    def __init__(self, book: Rulebook, limits: Limits, awaits_forces: bool = False) -> None:
+        """A scenario that `awaits_forces` is a campaign's, and may leave its sides empty."""
         self.book, self.report, self.limits = book, book.report, limits
-        top = next((each for each in book.layers if each.kind == "scenario"), book.layers[-1])
-        self.top = top
+        self.top, self.awaits_forces = (top := _top_of(book)), awaits_forces
         self.program = whole.Program(top.title, top.span)
+        self.pieces = whole.Scenario(
+            top.span
+        )  # Rules bring pieces even where there is no scenario.
         self.program.fields = {owner: [] for owner in ("", *t.OWNER_TYPES)}
         self.routines: dict[Entry, code.Routine] = {}
         self.fields: dict[Entry, code.Field] = {}
@@ -77,9 +89,11 @@ class Checker:
         check_telling(self)
         tactics.check_tactics(self)
         if self.top.kind == "scenario":
-            program.scenario = scenario.check_scenario(self, self.top)
+            program.scenario = self.pieces = scenario.check_scenario(self, self.top)
         else:
-            scenario.check_pieces(self, whole.Scenario(program.span))
+            scenario.check_pieces(self, self.pieces)
+        if program.campaign:
+            check_campaign(self, program.campaign)
         if not self.report.failed:
             warn_of_the_unlikely(self)
             tactics.warn_of_actions_without_tactics(self)
@@ -90,11 +104,14 @@ class Checker:
     def _check_loose_ends(self) -> None:
         program = self.program
         for field, until in self.expiries:
-            if until.key in self.book.schedules and field.waits_for_its_go:
+            stretch = self.book.stretch_named(until)
+            if stretch in (Occasion.PREPARATION, Occasion.AFTERMATH):
+                continue  # It is forgotten by then, as is every state that does not last.
+            if stretch in self.book.schedules and field.waits_for_its_go:
                 advice = "name the phase in which it matters, as in `until after its next movement`"
                 message = f"the {until.key} belongs to all sides, so it is nobody's own"
                 self.report.error("not-here", message, until.span, advice)
-            elif until.key in self.book.schedules:
+            elif stretch in self.book.schedules:
                 field.expires = program.core_routines[CoreRule(f"end_of_{until.key}")]
             elif until.key == BATTLE and not self.book.find(BATTLE, until.span.source):
                 continue  # Every field lasts that long.

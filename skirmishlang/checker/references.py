@@ -8,12 +8,12 @@ from skirmishlang.advice import Facility, Help, advise
 from skirmishlang.builtins import BUILTINS
 from skirmishlang.categories import Category
 from skirmishlang.checker import expressions, templates
+from skirmishlang.checker.campaign import force_of
 from skirmishlang.checker.coercion import apply, fit, matches, parameter_type, will_do
 from skirmishlang.checker.owners import with_owner_held
 from skirmishlang.checker.scope import A_MODIFIER, Scope, broken
 from skirmishlang.diagnostics import Span
-from skirmishlang.layers.merge import unit_name
-from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry, unit_name
 from skirmishlang.names import closest, counted, key_of, listed, suggestion
 from skirmishlang.program import code
 from skirmishlang.program import types as t
@@ -40,6 +40,9 @@ _TYPE_OF_CATEGORY = {
     Category.SIDE: t.SIDE,
     Category.UNIT: t.UNIT,
     Category.FEATURE: t.TERRAIN,
+    Category.FIGURE: t.MODEL,
+    Category.PLAYER: t.SIDE,
+    Category.SCENARIO: t.SCENARIO,
 }
 VALUES = (*_CALLED, *_TYPE_OF_CATEGORY, Category.WORD, Category.STATE, Category.DECK)
 SPECIAL_CALLS = {
@@ -210,6 +213,14 @@ def _entry(scope: Scope, entry: Entry, node: ast.Name) -> code.Expression:
         return read(scope, checker.field(entry), None, span)
     if entry.category == Category.WORD:
         return code.Constant(span, kind, word_of(kind, node.key))
+    if entry.category == Category.SCENARIO:
+        return code.Constant(span, kind, Word(entry.name.text))
+    if entry.category == Category.PLAYER:
+        return force_of(scope, entry, span)
+    if entry.unit:
+        unit = code.Named(span, t.UNIT, checker.piece_numbers.get(entry.unit, 0))
+        text = code.Constant(span, t.TEXT, entry.name.text)
+        return apply(scope, "$named_figure", [unit, text], span)
     if entry in checker.piece_numbers:
         return code.Named(span, kind, checker.piece_numbers[entry])
     return code.Constant(span, kind, checker.kind(entry, node))

@@ -62,6 +62,8 @@ def check_scenario(checker: Checker, layer: Layer) -> whole.Scenario:
     for line in layer.declarations:
         if isinstance(line, written.Board):
             _board(checker, scenario, line)
+        elif not checker.book.follows_the_script:
+            continue
         elif isinstance(line, written.Orders):
             check_orders(checker, scenario, line)
         elif isinstance(line, written.Expect):
@@ -78,7 +80,9 @@ def check_pieces(checker: Checker, scenario: whole.Scenario) -> bool:
         side = entry.versions[0]
         assert isinstance(side, written.Side)
         side_of |= dict.fromkeys(side.body, number)
-        scenario.armies.append(_army(checker, side, with_values_set(entry, side.body)))
+        scenario.armies.append(
+            _army(checker, entry, with_values_set(entry, _with_its_forces(entry, side)))
+        )
     for entry in checker.book.pieces(Category.UNIT):
         force = entry.versions[0]
         assert isinstance(force, written.Force)
@@ -99,6 +103,39 @@ def check_pieces(checker: Checker, scenario: whole.Scenario) -> bool:
         if isinstance(force := entry.versions[0], written.Force) and entry.owner:
             _force(checker, entry, force, 0)
     return True
+
+
+def _with_its_forces(entry: Entry, side: written.Side) -> tuple[ast.Node, ...]:
+    """What the scenario says of a side goes over what its force says."""
+    lines = (each for force in (*entry.forces, side) for each in force.body)
+    values = {id(it): it for it in side.body if isinstance(it, written.FieldValue)}
+    given = {it.name.key for it in values.values()}
+    return tuple(
+        it
+        for it in lines
+        if not isinstance(it, written.FieldValue) or id(it) in values or it.name.key not in given
+    )
+
+
+def newcomers(checker: Checker) -> dict[int, list[whole.Force]]:
+    """For each unit of a force that waits to be deployed, those whose place its force has taken."""
+    found = {}
+    with checker.aside():
+        for number, unit in enumerate(checker.book.pieces(Category.UNIT)):
+            force = checker.pieces.forces[number]
+            if unit.side and unit.layer.is_a_force and not force.in_reserve:
+                found[number] = [_whereabouts(checker, force, it) for it in unit.side.replaced]
+    return found
+
+
+def _whereabouts(checker: Checker, force: whole.Force, line: written.Force) -> whole.Force:
+    places = line.whereabouts if isinstance(line.whereabouts, tuple) else ()
+    return ast.altered(
+        force,
+        positions=tuple(checker.formula(each, t.POINT) for each in places[:1]),
+        in_reserve=isinstance(line.whereabouts, written.InReserve),
+        facing=force.facing or (line.facing and checker.formula(line.facing, t.NUMBER)),
+    )
 
 
 def warn_of_stranded_markers(checker: Checker, scenario: whole.Scenario) -> None:
@@ -175,7 +212,7 @@ def _board(checker: Checker, scenario: whole.Scenario, line: written.Board) -> N
         scenario.grid = line.grid.kind, line.grid.cell and checker.formula(line.grid.cell, t.LENGTH)
 
 
-def _army(checker: Checker, side: written.Side, body: written.Body) -> whole.Army:
+def _army(checker: Checker, side: Entry, body: written.Body) -> whole.Army:
     tactics = None
     fields = []
     for line in body:
@@ -193,7 +230,8 @@ def _army(checker: Checker, side: written.Side, body: written.Body) -> whole.Arm
         else:
             message = f"there are no tactics called {line.value.text}"
             checker.book.unknown(line.value, "tactics", message, list(known))
-    if not any(isinstance(line, written.Force) for line in side.body) and not checker.book.unread:
+    has_figures = any(isinstance(line, written.Force | written.UsesForce) for line in body)
+    if not (has_figures or side.forces or checker.awaits_forces or checker.book.unread):
         advice = "list them under it, one unit a line: `Name: 5 Profile at (10, 4)`"
         checker.report.error(
             "incomplete", f"{side.name.text} has no forces", side.name.span, advice
@@ -219,7 +257,10 @@ def _kind(checker: Checker, name: ast.Name, what: str, among: tuple[Category, ..
 
 
 def _force(checker: Checker, entry: Entry, line: written.Force, side: int | None) -> whole.Force:
-    squads = tuple(_squad(checker, squad) for squad in _squads(checker, entry, line))
+    squads = tuple(
+        _figure(checker, entry.figures[it], it) if it in entry.figures else _squad(checker, it)
+        for it in _squads(checker, entry, line)
+    )
     if side is None and any(squad.profile.category == Category.PROFILE for squad in squads):
         advice = "list it under a side; for one that nobody plays, give that side `neutral = yes`"
         checker.report.error(
@@ -250,13 +291,23 @@ def _with_gear_rejoined(checker: Checker, squads: tuple[written.Squad, ...]) -> 
         is_gear = find(name.key, name.span.source, GEAR) and not find(
             name.key, name.span.source, PROFILES
         )
-        if joined and joined[-1].kit and is_gear and squad.count is None:
+        is_more_gear = is_gear and squad.count is None and not any(it.name for it in squads)
+        if joined and joined[-1].kit and is_more_gear:
             last = joined.pop()
             squad = written.Squad(
                 last.span, last.count, last.profile, (*last.kit, name, *squad.kit)
             )
         joined.append(squad)
     return joined
+
+
+def _figure(checker: Checker, entry: Entry, line: written.Squad) -> whole.Squad:
+    if line.count:
+        advice = f"give each a line and a name, or take out `{entry.name.text}:`"
+        checker.report.error("wrong-count", "a name is for one figure", line.count.span, advice)
+    squad = _squad(checker, line)
+    own = field_values(checker, with_values_set(entry, line.overrides), ("model",))
+    return ast.altered(squad, values=squad.values | own, name=entry.name.text)
 
 
 def _squad(checker: Checker, squad: written.Squad) -> whole.Squad:

@@ -9,10 +9,12 @@ from skirmishlang.categories import Category
 from skirmishlang.checker import expressions, references
 from skirmishlang.checker.coercion import apply
 from skirmishlang.checker.scope import Scope
-from skirmishlang.layers.rulebook import Stage
+from skirmishlang.diagnostics import Span
+from skirmishlang.layers.rulebook import Rulebook, Stage
 from skirmishlang.names import key_of
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
+from skirmishlang.program.core_names import LAST_WORD, NOTE_THE_RESULT, Occasion
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -28,7 +30,24 @@ def check_schedules(checker: Checker) -> None:
         _stages(scope, stages, played=False)
     program.setup = _stages(scope, book.schedules["setup"], played=True)
     program.turn = _stages(scope, book.schedules["turn"], played=True)
+    if book.campaigns:
+        program.campaign = whole.Campaign()
+        for occasion in Occasion:
+            stages = _of_occasion(book, book.campaigns.span, occasion)
+            program.campaign.stages[occasion] = _stages(scope, stages, played=True)
     program.schedule_slots = holder.slots
+
+
+def _of_occasion(book: Rulebook, library: Span, occasion: Occasion) -> list[Stage]:
+    def own(*phases: str) -> list[Stage]:
+        return [Stage(ast.Name(library, each)) for each in phases]
+
+    if occasion in book.schedules:
+        first = own(NOTE_THE_RESULT) if occasion == Occasion.AFTERMATH else []
+        start, end = own(f"start_of_{occasion}", f"end_of_{occasion}")
+        return [*first, start, *book.schedules[occasion], end]
+    last = own(LAST_WORD) if occasion == Occasion.END_OF_CAMPAIGN else []
+    return [*own(occasion), *book.added_at[occasion], *last]
 
 
 def _stages(scope: Scope, stages: Sequence[Stage], played: bool) -> code.Block:

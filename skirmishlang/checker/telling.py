@@ -35,7 +35,7 @@ def check_telling(checker: Checker) -> None:
         field.told = _telling(
             checker, entry, (code.Parameter(field.owner, owner),) if owner else ()
         )
-        if field.told and not field.is_set:
+        if field.told and not (field.is_set or field.told.words.span.source.is_shipped):
             message = f"no rule changes {field.name}, so these words are never used"
             advice = "`told` gives the words for a change: `set` it somewhere, or take this out"
             checker.report.warn("never-told", message, field.told.words.span, advice)

@@ -43,7 +43,8 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
         if isinstance(version, written.Field):
             known = known or (version.type and checker.type_named(version.type))
             field.secret, field.quiet = "secret" in version.kind, "quiet" in version.kind
-            field.is_own = "own" in version.kind
+            field.is_own, field.lasts = "own" in version.kind, "lasting" in version.kind
+            _check_lasting(checker, field, version)
             if field.is_own and field.owner != "gear":
                 advice = f"take out `own`, or write `own stat gear.{field.name}`"
                 checker.report.error("not-here", "only gear has `own` stats", field.span, advice)
@@ -76,6 +77,17 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
         field.type = t.UNKNOWN
     if (entry.twin or entry).modifiers:
         _add_modifiers(checker, entry, field)
+
+
+def _check_lasting(checker: Checker, field: code.Field, line: written.Field) -> None:
+    if field.lasts and line.until:
+        message = f"{field.name} cannot both last from battle to battle and wear off"
+        advice = "take out `lasting`, or take out `until`"
+        checker.report.error("not-here", message, line.until.span, advice)
+    elif field.lasts and field.owner in ("gear", "terrain"):
+        message = "only a field of a model, a unit, a side or the campaign itself can last"
+        advice = f"keep it with its owner, as in `lasting state model.{field.name}`"
+        checker.report.error("not-here", message, field.span, advice)
 
 
 def _add_modifiers(checker: Checker, entry: Entry, field: code.Field) -> None:

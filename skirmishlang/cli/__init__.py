@@ -23,6 +23,7 @@ _COMMANDS = (
     "odds",
     "play",
     "post",
+    "campaign",
     "replay",
     "export",
     "sheet",

@@ -11,11 +11,14 @@ from attrs import asdict
 from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.cli.options import Layers, Playing
 from skirmishlang.limits import Limits
+from skirmishlang.loading import ForceFor
 
 
 def run_command(scenario: str, layers: Layers, playing: Playing | None, limits: Limits) -> str:
     """The command that plays a battle, all but its seed."""
-    flags = [("--with", each) for each in layers.house_rules]
+    flags = [
+        ("--force" if isinstance(each, ForceFor) else "--with", each) for each in layers.house_rules
+    ]
     flags += [("--set", each) for each in layers.settings]
     if playing:
         flags += [("--bot", f"{side}={bot}") for side, bot in playing.bots.items()]

@@ -11,6 +11,7 @@ _SHELVES = (
     ("scenario", "scenarios", "Scenarios, to play with `skirmish run NAME`"),
     ("ruleset", "rulesets", "Rulesets, to name in a `uses` line"),
     ("house rules", "house_rules", "House rules, to add with `--with NAME` or a `uses` line"),
+    ("campaign", "campaigns", "Campaigns, to begin with `skirmish campaign start NAME LEDGER`"),
     ("library", "libraries", "Parts, for your own rules to use"),
 )
 
@@ -18,7 +19,7 @@ _SHELVES = (
 @click.command("list")
 @replying
 def command(reply: Reply) -> None:
-    """List the shipped scenarios, rulesets and house rules."""
+    """List the shipped scenarios, rulesets, house rules and campaigns."""
     listings = sorted(catalogue(), key=lambda each: (each.games, each.name))
     for kind, key, heading in _SHELVES:
         shelf = [each for each in listings if each.kind == kind]

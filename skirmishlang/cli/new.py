@@ -22,7 +22,8 @@ from skirmishlang.tools.new import KINDS, starter
 def command(reply: Reply, kind: str, file: Path) -> None:
     """Write a starter file that already runs.
 
-    A ruleset comes with a second file, a battle to play it in. No file is ever overwritten.
+    A ruleset comes with a battle to play it in, and a campaign with a scenario and two forces.
+    No file is ever overwritten.
     """
     if os.path.isdir(file):
         check_writable(file)

@@ -15,7 +15,7 @@ from skirmishlang.cli.output import Reply
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.engine.chance import SEEDS
 from skirmishlang.inputs import open_game
-from skirmishlang.loading import Game
+from skirmishlang.loading import ForceFor, Game
 
 # Our own messages tell what is wrong with a file.
 FILE = click.Path(path_type=Path, readable=False)
@@ -65,9 +65,17 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 
 
 def layered(body: Body) -> Body:
-    """Adds `--with` and `--set`, and hands them to the command as `layers`."""
+    """Adds `--with`, `--force` and `--set`, and hands them to the command as `layers`."""
 
     @with_house_rules
+    @click.option(
+        "--force",
+        "forces",
+        multiple=True,
+        callback=_pairs,
+        metavar="SIDE=FILE",
+        help="Have a side fought by a force, in place of its own figures.",
+    )
     @click.option(
         "--set",
         "settings",
@@ -77,42 +85,57 @@ def layered(body: Body) -> Body:
         help="Change a setting.",
     )
     @wraps(body)
-    def command(house_rules: tuple[str, ...], settings: tuple[str, ...], **rest: Any) -> None:
-        body(layers=Layers(house_rules, settings), **rest)
+    def command(
+        house_rules: tuple[str, ...],
+        forces: tuple[str, ...],
+        settings: tuple[str, ...],
+        **rest: Any,
+    ) -> None:
+        body(layers=Layers((*house_rules, *map(ForceFor, forces)), settings), **rest)
 
     return command
+
+
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, SEEDS - 1),
+    metavar="N",
+    help="The same seed gives the same dice.",
+)
+bots_option = click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    callback=_pairs,
+    metavar="SIDE=NAME",
+    help="Who plays a side: standard, random, search, or other tactics of the rules.",
+)
+max_turns_option = click.option(
+    "--max-turns",
+    type=click.IntRange(1),
+    default=MAX_TURNS,
+    show_default=True,
+    metavar="N",
+    help="Leave a battle unfinished after this many turns.",
+)
+
+
+def seated(bots: tuple[str, ...]) -> dict[str, str]:
+    return {side.strip(): bot.strip() for side, _, bot in (each.rpartition("=") for each in bots)}
 
 
 def plays(body: Body) -> Body:
     """Adds `--seed`, `--bot` and `--max-turns` as `playing`, and all that `layered` does."""
 
-    @click.option(
-        "--seed",
-        type=click.IntRange(0, SEEDS - 1),
-        metavar="N",
-        help="The same seed gives the same dice.",
-    )
-    @click.option(
-        "--bot",
-        "bots",
-        multiple=True,
-        callback=_pairs,
-        metavar="SIDE=NAME",
-        help="Who plays a side: standard, random, search, or other tactics of the rules.",
-    )
-    @click.option(
-        "--max-turns",
-        type=click.IntRange(1),
-        default=MAX_TURNS,
-        show_default=True,
-        metavar="N",
-        help="Leave a battle unfinished after this many turns.",
-    )
+    @seed_option
+    @bots_option
+    @max_turns_option
     @wraps(body)
     def command(seed: int | None, bots: tuple[str, ...], max_turns: int, **rest: Any) -> None:
         from skirmishlang.recorder import fresh_seed
 
-        seated = {side.strip(): bot.strip() for side, _, bot in (b.rpartition("=") for b in bots)}
-        body(playing=Playing(fresh_seed() if seed is None else seed, seated, max_turns), **rest)
+        body(
+            playing=Playing(fresh_seed() if seed is None else seed, seated(bots), max_turns), **rest
+        )
 
     return layered(command)

@@ -28,6 +28,7 @@ _KEPT_IN_THE_SAVE = {
     "bots": "--bot",
     "max_turns": "--max-turns",
     "house_rules": "--with",
+    "forces": "--force",
     "settings": "--set",
 }
 

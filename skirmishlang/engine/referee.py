@@ -14,6 +14,7 @@ from skirmishlang.diagnostics import Diagnostic, Span
 from skirmishlang.dice import Die
 from skirmishlang.engine.chance import Chance, SeededChance
 from skirmishlang.engine.events import Event
+from skirmishlang.engine.organiser import Organiser
 from skirmishlang.engine.state import State
 from skirmishlang.limits import Limits
 from skirmishlang.values import Number
@@ -68,6 +69,7 @@ class Referee(ABC):
         self.late_sides: set[Side] = set()  # Those whose figures all begin in reserve.
         self.left_with_slot: int | None = None  # An old core has no such field.
         self.places_of: dict[object, Span] = {}  # The line that lists each piece.
+        self.organiser: Organiser | None = None  # There is one only between a campaign's battles.
 
     def emit(self, event: Event, cause: Span | None = None) -> None:
         """Apply an event. Its cause is the line that is being run, unless another is given."""
@@ -117,6 +119,10 @@ class Referee(ABC):
     def call_time(self) -> None:
         """Run the victory rules, if there are any, as if the last turn were over."""
         self.time_up = True
+
+    def hand_to(self, organiser: Organiser, result: BattleOver | None) -> None:
+        """The rules that follow are played between battles, after one that ended so."""
+        self.organiser, self.ending = organiser, result
 
     def note_change(self) -> None:
         """Something has happened after which the victory rules must be run."""

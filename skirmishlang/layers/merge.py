@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from skirmishlang.advice import Facility, advise
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, Span
 from skirmishlang.layers.fixed_fields import instead_of_changing, is_fixed
+from skirmishlang.layers.forces import seat_forces
 from skirmishlang.layers.order_of_play import change_schedule, insert_phase
 from skirmishlang.layers.own_fields import (
     KINDS,
-    PIECES,
     SIZE,
     as_a_change,
     pieces_called,
@@ -18,12 +19,14 @@ from skirmishlang.layers.rulebook import (
     BATTLE,
     FIELDS,
     GEAR,
+    PIECES,
     PROFILES,
     ROUTINES,
     Entry,
     Rulebook,
     owner_named,
     qualified,
+    unit_name,
 )
 from skirmishlang.layers.stack import COMMAND_LINE, Layer
 from skirmishlang.layers.table_rows import split, warn_of_dropped_rows, with_rows_changed
@@ -44,6 +47,7 @@ _REMOVABLE = (
     Category.TRIGGER,
     Category.MODIFIER,
     Category.REQUIREMENT,
+    Category.PLAYER,
 )
 _TRIGGERED = (Category.ACTION, Category.RULE, Category.PHASE, Category.TABLE)
 _SAME_SORT = (PROFILES, GEAR, FIELDS, _CALLED, PIECES)
@@ -66,6 +70,7 @@ def merge(layers: list[Layer], report: Report) -> Rulebook:
             for line in layer.declarations:
                 step(line, layer)
     merger.hand_out_units()
+    seat_forces(merger.book, merger.enter_unit)
     merger.set_fields_of_pieces()
     return merger.book
 
@@ -101,6 +106,8 @@ class _Merger:
         self._for_pieces: list[tuple[written.Assignment, ast.Name, Layer]] = []
 
     def declare(self, line: ast.Node, layer: Layer) -> None:
+        if isinstance(line, written.Side) and layer.is_a_force and not self._is_alone(layer):
+            return  # Its figures go to the side that uses it.
         if (heading := _heading(line)) and not self._adds_to_tactics(line, layer):
             entry = self._enter(heading[0], heading[1], layer, line, heading[2])
             if isinstance(line, written.Setting) and line.owner:
@@ -117,17 +124,49 @@ class _Merger:
                 for part in inner.body:
                     if isinstance(part, written.Force):
                         self._enter(Category.UNIT, part.name, layer, part, "side")
+                        self._refuse_named_figures(part)
             case written.Board() | written.Scenery() | written.Side():
                 for part in inner.body:
-                    if isinstance(part, written.Force | written.Feature):
-                        category = (
-                            Category.UNIT if isinstance(part, written.Force) else Category.FEATURE
-                        )
-                        self._enter(category, part.name, layer, part)
+                    if isinstance(part, written.Force):
+                        self.enter_unit(part, layer)
+                    elif isinstance(part, written.Feature):
+                        self._enter(Category.FEATURE, part.name, layer, part)
+            case written.Listing():
+                self._enter_listed(inner, layer)
             case written.Routine() | written.Trigger():
                 for part in ast.walk(inner.body):
                     if isinstance(part, ast.Require) and part.name:
                         self._enter(Category.REQUIREMENT, part.name, layer, part)
+
+    def _is_alone(self, force: Layer) -> bool:
+        """A force that is checked by itself stands on a table of its own."""
+        if force.is_given and any(each.kind == "scenario" for each in self.book.layers):
+            advice = advise("it is no house rule for a scenario; ", Facility.GIVE_FORCE)
+            self.report.error("not-house-rules", "this is a force", force.span, advice)
+            return False
+        return force.is_given
+
+    def enter_unit(self, line: written.Force, layer: Layer, side: Entry | None = None) -> None:
+        unit = self._enter(Category.UNIT, line.name, layer, line)
+        unit.side = side
+        for squad in line.squads:
+            if squad.name:
+                unit.figures[squad] = self._enter(Category.FIGURE, squad.name, layer, squad)
+                unit.figures[squad].unit = unit
+
+    def _refuse_named_figures(self, line: written.Force) -> None:
+        for name in (each.name for each in line.squads if each.name):
+            message = "every side would have a figure of this name"
+            self.report.error("duplicate-name", message, name.span, "take out the name")
+
+    def _enter_listed(self, line: written.Listing, layer: Layer) -> None:
+        if self.book.campaigns is None:
+            advice = "move it to a file that starts with `campaign`"
+            self.report.error("not-here", f"only a campaign has {line.kind}", line.span, advice)
+            return
+        category = Category(line.kind.removesuffix("s"))
+        for part in (each for each in line.body if isinstance(each, written.Listed)):
+            self._enter(category, part.name, layer, part)
 
     def _adds_to_tactics(self, line: ast.Node, layer: Layer) -> bool:
         if not isinstance(line, written.Tactics) or line.like:
@@ -380,7 +419,7 @@ class _Merger:
 
     def _subject(self, name: ast.Name, moment: str) -> Entry | None:
         book, is_before = self.book, moment in ("before", "at start of")
-        if name.key in book.schedules:
+        if book.stretch_named(name):
             name = ast.Name(name.span, f"{'start' if is_before else 'end'}_of_{name.key}")
         elif name.key == BATTLE and not book.find(BATTLE, name.span.source, _TRIGGERED):
             edge = CoreRule.END_OF_SETUP if is_before else CoreRule.END_OF_BATTLE
@@ -421,15 +460,12 @@ def _only_declares(
     | written.Scenery
     | written.EachSide
     | written.Side
+    | written.NewForce
+    | written.Listing
     | written.Orders
     | written.Expect,
 ) -> None:
     """These lines change no others. mypy refuses a new sort of line until it has a case."""
-
-
-def unit_name(side: str, unit: str) -> str:
-    """What a side's own unit from `each side:` is called."""
-    return f"{side} {unit}"
 
 
 def _is_neutral(side: Entry) -> bool:

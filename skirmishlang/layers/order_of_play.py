@@ -9,6 +9,10 @@ from skirmishlang.syntax import declarations as written
 
 
 def change_schedule(book: Rulebook, line: written.Schedule) -> None:
+    if line.kind not in book.schedules:
+        advice = "put it in a file that starts with `campaign`, or add `uses campaigns`"
+        book.report.error("not-here", f"only a campaign has its {line.kind}", line.span, advice)
+        return
     book.superseded.append(book.schedules[line.kind])
     book.schedules[line.kind] = _stages(line.body)
 
@@ -28,15 +32,18 @@ def _stages(body: tuple[ast.Node, ...]) -> list[Stage]:
 
 def insert_phase(book: Rulebook, line: written.NewPhase) -> None:
     after = line.moment in ("after", "at end of")
-    if line.anchor.key in book.schedules:
+    if (stretch := book.stretch_named(line.anchor)) in book.schedules:
         stages = book.schedules[line.anchor.key]
         stages.insert(len(stages) if after else 0, Stage(line.name))
+    elif stretch:
+        book.added_at[f"{'end' if after else 'start'}_of_{stretch}"].append(Stage(line.name))
     elif line.anchor.key == BATTLE and not book.find(BATTLE, line.anchor.span.source):
         message = "a phase belongs to the set-up or to the turn"
         advice = f"write `at {'end' if after else 'start'} of battle:` in place of this line"
         book.report.error("not-here", message, line.anchor.span, advice)
     elif book.need(line.anchor, "phase", (Category.PHASE,)):
-        placed = [_insert(stages, line, after) for stages in book.schedules.values()]
+        every_order = (*book.schedules.values(), *book.added_at.values())
+        placed = [_insert(stages, line, after) for stages in every_order]
         if not any(placed):
             message = f"the phase {line.anchor.text} is not in the order of play"
             advice = "name a phase that is, or write `at end of turn`"

@@ -6,12 +6,11 @@ import re
 
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report
-from skirmishlang.layers.rulebook import GEAR, PROFILES, Entry, Rulebook
+from skirmishlang.layers.rulebook import GEAR, PIECES, PROFILES, Entry, Rulebook
 from skirmishlang.names import counted, listed
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
-PIECES = (Category.UNIT, Category.SIDE, Category.FEATURE)
 KINDS = (*PROFILES, *GEAR, Category.TERRAIN)
 SIZE = "size"
 _NO_COUNT = re.compile(r"-\s*[1-9][\d.]*|\d*\.\d*[1-9]\d*")

@@ -11,6 +11,7 @@ from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, Source, Span
 from skirmishlang.layers.stack import Layer
 from skirmishlang.names import key_of, listed, suggestion, with_article
+from skirmishlang.program.core_names import Occasion
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -18,6 +19,8 @@ BATTLE = "battle"  # As in `at end of battle`, unless a file has a phase of that
 PROFILES = (Category.PROFILE, Category.MARKER)
 GEAR = (Category.WEAPON, Category.GEAR, Category.KEYWORD)
 FIELDS = (Category.STAT, Category.STATE)
+PIECES = (Category.UNIT, Category.SIDE, Category.FEATURE, Category.FIGURE)
+_OF_A_CAMPAIGN = ("campaign", "round", Occasion.PREPARATION, Occasion.AFTERMATH)
 _WORKED_OUT = (Category.VALUE, Category.TABLE)
 ROUTINES = (Category.RULE, Category.ACTION, Category.PHASE, Category.VICTORY, Category.CHECK)
 
@@ -35,7 +38,12 @@ class Entry:
     restrictions: list[written.Routine | written.Value] = field(factory=list)
     companions: list[ast.Name] = field(factory=list)  # actions that are offered alongside it
     removed: Span | None = None
-    side: Entry | None = None  # The side that got this unit from an `each side:`.
+    side: Entry | None = None  # The side that got this unit from a force, or an `each side:`.
+    figures: dict[written.Squad, Entry] = field(factory=dict)  # Those of a unit that have names.
+    unit: Entry | None = None  # That of such a figure.
+    # For a side: the forces that it uses, and its own units whose place they have taken.
+    forces: list[written.Side] = field(factory=list)
+    replaced: list[written.Force] = field(factory=list)
     # `setting unit.x` makes a setting and a stat, each the twin of the other.
     twin: Entry | None = None
     hides: Entry | None = None  # A shipped name that has given way to it without a word.
@@ -63,11 +71,21 @@ def owner_named(word: ast.Name | None) -> str:
     return "" if word is None else "gear" if word.key in GEAR else word.key
 
 
+def unit_name(side: str, unit: str) -> str:
+    """What a side's own unit from `each side:` is called."""
+    return f"{side} {unit}"
+
+
 class Rulebook:
     def __init__(self, layers: list[Layer], report: Report) -> None:
         self.layers, self.report = layers, report
         self.entries: list[Entry] = []
         self.schedules: dict[str, list[Stage]] = {"setup": [], "turn": []}
+        self.campaigns = next((each for each in layers if each.is_for_campaigns), None)
+        if self.campaigns:
+            self.schedules |= {Occasion.PREPARATION: [], Occasion.AFTERMATH: []}
+        self.added_at: dict[str, list[Stage]] = defaultdict(list)  # By a campaign's occasion.
+        self.follows_the_script = True  # Orders fit only the forces that they were written for.
         self.superseded: list[list[Stage]] = []  # orders of play that `change turn` replaced
         self.changed_dice: list[written.Die] = []
         self.unread = frozenset(
@@ -88,6 +106,18 @@ class Rulebook:
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)
         self._by_key[entry.key].append(entry)
+
+    def drop(self, entry: Entry) -> None:
+        self.entries.remove(entry)
+        self._by_key[entry.key].remove(entry)
+
+    def stretch_named(self, name: ast.Name) -> str | None:
+        """The stretch of play that a name stands for, if it has a start and an end as phases."""
+        source = name.span.source
+        if name.key in ("setup", "turn"):
+            return name.key
+        is_known = self.campaigns in self._seen_from(source) and name.key in _OF_A_CAMPAIGN
+        return name.key if is_known and not self.find(name.key, source, ROUTINES) else None
 
     def _seen_from(self, source: Source) -> dict[Layer, int]:
         return self._ranks[self._layers[source]] if source in self._layers else self._all

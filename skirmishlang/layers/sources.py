@@ -15,7 +15,7 @@ from skirmishlang.advice import Facility, advise
 from skirmishlang.diagnostics import SHIPPED as SHIPPED
 from skirmishlang.diagnostics import Fault, Source
 from skirmishlang.limits import Limits
-from skirmishlang.names import closest, key_of, suggestion
+from skirmishlang.names import as_written, closest, key_of, suggestion
 from skirmishlang.shipped_files import ROOT, shipped
 from skirmishlang.syntax.encoding import decode
 
@@ -80,7 +80,7 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
-def _joined(path: str, beside: Source) -> str:
+def joined(path: str, beside: Source) -> str:
     path = path.replace("\\", "/")
     if path.startswith("/") or path[1:2] == ":":
         advice = "give the path from this file's folder, so that it works on other machines too"
@@ -115,6 +115,15 @@ class DiskShelf:
                 return self._source(path, f"{SHIPPED}/{whole.relative_to(own).as_posix()}")
         return self._source(path, posixpath.join(folder, path.name))
 
+    def giving(self, side: str, force: Source) -> Source:
+        """House rules that give a force to a side, as if they were a file beside it."""
+        folder, file = posixpath.split(force.name)
+        lines = (f"change side {as_written(side)}:", f'    uses "{file}"')
+        text = "\n".join(['house rules "A Force"', *lines, ""])
+        source = Source(posixpath.join(folder, f"giving_{file}"), text, "--force")
+        self._files[source.name] = self._files[force.name]
+        return source
+
     def paths(self) -> tuple[Path, ...]:
         """Every file that has been read."""
         return tuple(self._by_file)
@@ -126,13 +135,16 @@ class DiskShelf:
                 if key_of(path.stem) == key_of(name) and not is_part:
                     inner = path.relative_to(self._own_copy).as_posix()
                     return self._source(path, f"{SHIPPED}/{inner}")
+        if key_of(name) in shipped("scenarios").keys() - shipped("stdlib"):
+            path = shipped("scenarios")[key_of(name)]
+            return self._source(path, f"{SHIPPED}/scenarios/{path.name}")
         if key_of(name) not in shipped("stdlib"):
             raise _unknown_rules(name, shipped("stdlib"))
         path = shipped("stdlib")[key_of(name)]
         return self._source(path, f"{SHIPPED}/{path.relative_to(ROOT / 'stdlib').as_posix()}")
 
     def by_path(self, path: str, beside: Source) -> Source:
-        name = _joined(path, beside)
+        name = joined(path, beside)
         found = self._files[beside.name].parent
         for part in posixpath.normpath(path.replace("\\", "/")).split("/"):
             names = [] if part == ".." else _names_in(found)
@@ -196,4 +208,4 @@ class MemoryShelf:
     def by_path(self, path: str, beside: Source) -> Source:
         if self._disk and beside.name not in self._sources:
             return self._disk.by_path(path, beside)
-        return self.open(_joined(path, beside))
+        return self.open(joined(path, beside))

@@ -9,9 +9,11 @@ from attrs import define, field
 
 from skirmishlang.advice import Facility, advise
 from skirmishlang.diagnostics import Diagnostic, Fault, Report, Source, Span
-from skirmishlang.layers.sources import SUFFIX, Shelf
+from skirmishlang.layers.file_kinds import check_contents
+from skirmishlang.layers.sources import SHIPPED, SUFFIX, Shelf
 from skirmishlang.limits import Limits
 from skirmishlang.names import listed
+from skirmishlang.program.core_names import CAMPAIGNS
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.syntax.parser import parse
@@ -22,19 +24,32 @@ _NAME_RULES = advise(
     "add a line such as `uses NAME`; ", Facility.LIST_SHIPPED, " shows the rulesets"
 )
 _MOST_SLIPS = 20  # Only these are looked at, since `uses` lines come first.
+_SEE_ALL_BELOW = ("house rules", "force", "campaign")
 _BRING_PROFILES = (written.Uses, written.Template)
-_SCENARIO_ONLY = (written.Board, written.Orders, written.Expect)
 
 
 @define(eq=False)
 class Layer:
     """One file, together with its parts."""
 
-    kind: str  # scenario, house rules, ruleset or library
+    kind: str  # scenario, house rules, ruleset, library, force or campaign
     title: str
     span: Span
     files: list[ast.File]
     sees: list[Layer] = field(factory=list)  # whose names it can use, in order of precedence
+    is_given: bool = False  # It was named by the user, and not by another file.
+    forces: dict[written.UsesForce, Layer] = field(factory=dict)
+    listed: dict[written.Listed, Source] = field(factory=dict)  # A campaign's other files.
+
+    @property
+    def is_a_force(self) -> bool:
+        return self.kind == "force"
+
+    @property
+    def is_for_campaigns(self) -> bool:
+        """Whether it is the library that every campaign uses."""
+        name = self.source.name
+        return name.startswith(f"{SHIPPED}/") and name.endswith(f"/{CAMPAIGNS}{SUFFIX}")
 
     @property
     def source(self) -> Source:
@@ -66,12 +81,14 @@ class Stack:
         self.complete = True  # no file is missing, so an unknown name is a real mistake
         self._by_source: dict[Source, Layer] = {}
         self._opening: list[Source] = []
-        self._bytes = 0
+        self._bytes, self._main_kind = 0, ""
 
     def add(self, source: Source, on_top: bool = False) -> Layer | None:
         if not self.layers and not self._opening:
             self._add_core(source)
         layer = self._load(source, Span(source), None)
+        if layer:
+            layer.is_given = True
         if layer and on_top:
             self._see(layer, self.layers)
         return layer
@@ -115,14 +132,21 @@ class Stack:
             self.complete = False
         layer = self._layer_for(file, used_at, user)
         self._by_source[source] = layer
+        if self.layers and not self._main_kind:
+            self._main_kind = layer.kind
         self._opening.append(source)
         for line in file.declarations:
             if isinstance(line, written.Uses):
                 self._follow(line, source, layer)
+        if layer.kind == "campaign" and layer is not user:
+            library = ast.Name(layer.span, CAMPAIGNS)
+            self._follow(written.Uses(layer.span, "uses", (library,)), source, layer)
+        for line in file.declarations:
+            self._follow_others(line, source, layer)
         self._opening.pop()
         if layer is not user:
-            below = self.layers if layer.kind == "house rules" else self.layers[:1]
-            self._see(layer, below)
+            below = self.layers if layer.kind in _SEE_ALL_BELOW else self.layers[:1]
+            self._see(layer, [each for each in below if not (each.is_a_force and layer.is_a_force)])
             self.layers.append(layer)
         return layer
 
@@ -146,16 +170,12 @@ class Stack:
             message = f"{file.source.name} is a scenario, and cannot be used by another file"
             advice = "move the rules that you want from it into a file of house rules"
             self.report.error("uses-scenario", message, used_at, advice)
-        for line in file.declarations:
-            if isinstance(line, _SCENARIO_ONLY) and kind != "scenario":
-                advice = "move it to a file that starts with `scenario`"
-                if isinstance(line, written.Board):
-                    advice += ", or write `board:` with no size to add to any scenario's board"
-                self.report.error("not-here", "this belongs in a scenario", line.span, advice)
+        check_contents(file, kind, span, self.report)
         has_rules = any(isinstance(each, _BRING_PROFILES) for each in file.declarations)
-        if kind == "scenario" and not (has_rules or file.unread or user):
+        needs_rules = kind == "scenario" or (kind in ("force", "campaign") and not self.layers[1:])
+        if needs_rules and not (has_rules or file.unread or user):
             self._lost(
-                Fault("no-rules", "this scenario names no rules to play by", _NAME_RULES), span
+                Fault("no-rules", f"this {kind} names no rules to play by", _NAME_RULES), span
             )
         if kind == "part" and user:
             user.files.append(file)
@@ -174,6 +194,34 @@ class Stack:
             self._see(layer, [*reversed(other.sees), other], first=True)
             if other.kind == "ruleset" and playing and not {*playing} & {other, *other.sees}:
                 self._wrong_game(line, name, other, playing[-1])
+
+    def _follow_others(self, line: ast.Node, source: Source, layer: Layer) -> None:
+        """The forces that sides use are layers too. What a campaign lists is only looked for,
+        and not in one of its battles, whose log holds none of that.
+        """
+        body = (line.force,) if isinstance(line, written.NewForce) else ()
+        for part in line.body if isinstance(line, written.Side | written.Listing) else body:
+            if isinstance(part, written.Listed) and self._main_kind == "campaign":
+                if found := self._find(part.file, source):
+                    layer.listed[part] = found
+            elif isinstance(part, written.UsesForce) and not layer.is_a_force:
+                self._follow_force(part, source, layer)
+
+    def _follow_force(self, line: written.UsesForce, source: Source, layer: Layer) -> None:
+        before, found = set(self.layers), self._find(line.file, source)
+        force = self._load(found, line.span, layer) if found else None
+        if force is None or not force.is_a_force:
+            self.complete = False
+            if force:
+                advice = "a force's file starts with `force`. Other files are used at the margin"
+                self.report.error("not-a-force", f"{line.file.text} is no force", line.span, advice)
+            return
+        layer.forces[line] = force
+        self._see(layer, [force])
+        for rules in (it for it in force.sees if it.kind == "house rules" and it not in before):
+            message = f"this force brings the house rules {rules.title} into the battle"
+            advice = "if all agree to them, name them in the scenario's own `uses` line"
+            self.report.warn("rules-in-force", message, force.span, advice)
 
     def _wrong_game(self, line: written.Uses, name: ast.Name, game: Layer, playing: Layer) -> None:
         self.complete = False

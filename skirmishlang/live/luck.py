@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from skirmishlang.battle.battle import Battle
 from skirmishlang.board.pieces import Model, Side, Unit
 from skirmishlang.categories import Category
 from skirmishlang.engine import events
@@ -38,13 +39,12 @@ class _Setting(NamedTuple):
     starts_afresh: bool  # Whatever called it is no part of what it is about.
 
 
-def reason(session: Session, doing: str) -> str:
+def reason(battle: Battle, doing: str) -> str:
     """Such as `Morale, nerve test for Levy`. `doing` is the action or phase that is under way."""
-    battle = session.battle
     for formula, models in battle.random_squads:
         if formula.span == battle.meter.at and not battle.calls:
             return f"The number of {models[0].profile.name} models in {models[0].unit.name}"
-    settings = _settings(session.game.program)
+    settings = _settings(battle.program)
     chain: list[tuple[code.Code, _Setting, list[Any]]] = []
     for node, frame in reversed(battle.calls or ()):
         if node in settings and not (chain and chain[-1][1].starts_afresh):

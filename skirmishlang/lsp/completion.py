@@ -30,8 +30,15 @@ _STAND_IN = "q0caret0"
 _OPEN_BRACE = re.compile(r"(?<!\{)\{[^{}]*?((?:[^\W\d]\w*\.)*)(\w*)$")
 # They are allowed after every number, or only repeat another keyword.
 _UNHELPFUL = frozenset(("inch", "inches", "cm", "mm", "ft", "foot", "feet", "towards", "license"))
-_HEADERS = frozenset(("scenario", "ruleset", "library", "part", "house rules"))
-_SCENARIO_ONLY = frozenset(("board", "side", "orders", "expect"))
+_ADDED = ("house rules", "library")
+_HEADERS = frozenset(("scenario", "ruleset", "library", "part", "house rules", "force", "campaign"))
+# The words at the margin that are offered only in some kinds of file.
+_ONLY_IN = {
+    **dict.fromkeys(("board", "orders", "expect"), ("SCENARIO",)),
+    **dict.fromkeys(("players", "scenarios", "preparation", "aftermath"), ("CAMPAIGN",)),
+    "side": ("SCENARIO", "FORCE"),
+    "player": ("FORCE",),
+}
 
 
 @frozen
@@ -120,23 +127,25 @@ def _phrases(stack: Stack) -> Iterable[str]:
 def _at_the_margin(words: Iterable[str], statement: Reading, first: Reading) -> Iterable[str]:
     if statement is first:
         return (each for each in words if each in _HEADERS)
-    unwanted = _HEADERS if first.terminals[:1] == ["SCENARIO"] else _HEADERS | _SCENARIO_ONLY
-    return (each for each in words if each not in unwanted)
+    kind = next(iter(first.terminals), "")
+    return (it for it in words if it not in _HEADERS and kind in _ONLY_IN.get(it, (kind,)))
 
 
 def _names(trial: Document, line: int, column: int, bare: bool) -> Iterable[Completion]:
     trail = trail_to(trial.mended.tree, line, column, trial.limits)
     if trail and isinstance(trail[-2], written.Uses):
-        return _files(trial, trail[-2].kind)
-    if trail and isinstance(trail[-2], written.Example):
+        games = ("ruleset", "campaign")
+        return _files(trial, games if trail[-2].kind == "amends" else (*games, *_ADDED))
+    if trail and isinstance(trail[-2], written.Example | written.UsesForce):
         return _nearby(trial)
+    if trail and isinstance(trail[-2], written.Listed):
+        return _files(trial, ("scenario",)) if trail[-1] is trail[-2].file else ()
     checker = trial.checkable.game.checker
     trail = trail_to(trial.checkable.tree, line, column, trial.limits)
     return Suggester(checker, trail).names(bare) if checker and trail else ()
 
 
-def _files(trial: Document, verb: str) -> Iterator[Completion]:
-    kinds = ("ruleset",) if verb == "amends" else ("ruleset", "house rules", "library")
+def _files(trial: Document, kinds: tuple[str, ...]) -> Iterator[Completion]:
     for kind in kinds:
         for each in _shipped():
             if each.kind == kind and each.name != CORE:

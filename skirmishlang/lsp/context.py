@@ -133,6 +133,8 @@ def field_owners(holder: ast.Node | None) -> tuple[str, ...]:
                 field_owner(Category(holder.kind)),
                 *(("model",) if holder.kind in GEAR else ()),
             )
+        case written.Squad():
+            return ("model",)
         case written.Force():
             return "model", "unit"
     return ("side",) if isinstance(holder, written.Side) else ("terrain",)
@@ -186,18 +188,20 @@ def _in_scenario(parent: ast.Node, name: ast.Node) -> Wanted | None:
     match parent:
         case written.Feature() if name is parent.kind:
             return Wanted((Category.TERRAIN,))
-        case written.Squad() if name is not parent.count:
+        case written.NewForce():
+            return Wanted((Category.SIDE,))
+        case written.Squad() if name is not parent.count and name is not parent.name:
             return Wanted(PROFILES if name is parent.profile else GEAR)
         case written.Order() if name is parent.action:
             return Wanted((Category.ACTION,), words=("pass", "choose"))
         case written.Order() if name is parent.actor:
             return Wanted(
-                (Category.UNIT, Category.SIDE, Category.PHASE)
+                (Category.UNIT, Category.FIGURE, Category.SIDE, Category.PHASE)
             )  # `shooting rolling 6` starts alike
         case written.Correction() if name is parent.field:
             return Wanted(FIELDS, ("model", "unit", "side"))
         case written.Correction() if name is parent.subject:
-            return Wanted((Category.UNIT, Category.SIDE, Category.STATE))
+            return Wanted((Category.UNIT, Category.FIGURE, Category.SIDE, Category.STATE))
         case written.PhaseLuck():
             return Wanted((Category.PHASE,))
     return None
@@ -206,7 +210,7 @@ def _in_scenario(parent: ast.Node, name: ast.Node) -> Wanted | None:
 def _made_up(parent: ast.Node, name: ast.Node) -> Wanted | None:
     if isinstance(parent, ast.Member | ast.Call):
         return None
-    labels = ("name", "variable", "each", "title", "path", "text", "reason", "kind")
+    labels = ("name", "variable", "each", "title", "path", "file", "text", "reason", "kind")
     is_new = any(name is getattr(parent, each, None) for each in labels)
     is_word = isinstance(parent, written.WordKind | written.Uses)
     return Wanted() if is_new or is_word else None

@@ -97,7 +97,7 @@ def _meaning(
     document: Document, checker: Checker, trail: Trail, name: ast.Name
 ) -> Entry | code.Builtin | _Known | None:
     book, source, parent = checker.book, name.span.source, trail[-2]
-    if isinstance(parent, written.Uses):
+    if isinstance(parent, written.Uses | written.UsesForce):
         return _used_file(document, checker, name)
     if declared := [each for each in book.entries if each.name is name]:
         return declared[0]

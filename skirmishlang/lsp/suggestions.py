@@ -32,6 +32,9 @@ _TYPES = {
     Category.TERRAIN: t.TERRAIN_TYPE,
     Category.SIDE: t.SIDE,
     Category.UNIT: t.UNIT,
+    Category.FIGURE: t.MODEL,
+    Category.PLAYER: t.SIDE,
+    Category.SCENARIO: t.SCENARIO,
     Category.FEATURE: t.TERRAIN,
 }
 _VALUES = (

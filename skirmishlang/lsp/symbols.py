@@ -18,6 +18,7 @@ _DEFAULT_LIMITS = Limits()
 _UNLISTED = (ast.Wording, written.Credit, written.Uses, written.Lasts, written.Expect)
 _WITHIN: dict[type[ast.Node], str] = {
     written.Force: "unit",
+    written.Listed: "file",
     written.Feature: "terrain",
     written.Tactic: "tactic",
 }

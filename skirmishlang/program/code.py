@@ -53,6 +53,7 @@ class Trait(Flag):
     ADDS = auto()
     SUBTRACTS = auto()
     EXTENDS = auto()  # It gives a list with more on the end.
+    SHORTENS = auto()  # It gives a list with something taken out.
     DIVIDES = auto()  # It may give a fraction.
     FIRST_MODEL = auto()  # It takes a unit for its first model.
     OF_GEAR = auto()  # It is written as a model's field, but is given the model's gear.
@@ -66,6 +67,10 @@ class Trait(Flag):
     IS_ABSENT = auto()  # It is no for a piece on the board.
     CARRIES = auto()  # It puts a model on the board as cargo, wherever that was.
     READS_SIDES = auto()  # Its value is fixed, unless a side can drop out.
+    BETWEEN_BATTLES = auto()  # It changes a campaign, so it has no meaning in a battle.
+    NEEDS_A_BOARD = auto()  # It has no meaning between battles.
+    ARRANGES = auto()  # It arranges a campaign's battles.
+    STRIKES_OFF = auto()  # It takes a figure off its roster for good.
 
 
 class Notation(Enum):
@@ -142,6 +147,7 @@ class Field:
     modified: Routine | None = None  # It reads the field with its modifiers.
     told: Telling | None = None
     general: Routine | None = None  # The setting that it reads as, where it is none.
+    lasts: bool = False  # In a campaign, it is kept from one battle to the next.
     is_own: bool = False  # It is a field of gear that the bearer does not take.
     is_given: bool = False  # Something in the files has a value of its own for it.
     is_set: bool = False

@@ -27,6 +27,7 @@ class CoreField(StrEnum):
     HEIGHT = "height"
     KILLER = "killer"
     STRUCK_BY = "struck_by"
+    CAPTOR = "captor"
     HAS_LOST = "has_lost"
     GIVES_WAY_TO = "gives_way_to"
     LEFT_WITH = "left_with"
@@ -55,6 +56,33 @@ class CoreRule(StrEnum):
     END_OF_BATTLE = "end_of_battle"
 
 
+class Occasion(StrEnum):
+    """When a campaign's own rules are played. The library `campaigns` has phases at their edges."""
+
+    START_OF_CAMPAIGN = "start_of_campaign"
+    START_OF_ROUND = "start_of_round"
+    PREPARATION = "preparation"
+    AFTERMATH = "aftermath"
+    END_OF_ROUND = "end_of_round"
+    END_OF_CAMPAIGN = "end_of_campaign"
+
+
+class CampaignName(StrEnum):
+    """The other names of the library `campaigns` that Python knows."""
+
+    ROUND = "round"
+    ROUNDS = "rounds"
+    IS_OVER = "campaign_is_over"
+    JOIN = "join"
+    TAKES_PART = "takes_part"
+    STANDINGS = "standings"
+    PLAYER = "side.player"
+    LEAGUE_POINTS = "side.league_points"
+    WON = "side.battles_won"
+    DRAWN = "side.battles_drawn"
+    LOST = "side.battles_lost"
+
+
 class Price(StrEnum):
     """Rosters total these where a game has them, as `points_limits` does. None is in the core."""
 
@@ -64,6 +92,8 @@ class Price(StrEnum):
     EXTRA_POINTS = "extra_points"
 
 
+CAMPAIGNS = "campaigns"  # Every campaign uses this library unasked.
+NOTE_THE_RESULT, LAST_WORD = "note_the_result", "last_word"  # These are phases of it.
 # Maps tell a hill from a wood by this stat of terrain, which the part `heights` declares.
 STOOD_ON = "stood_on"
 # A model or a unit costs the first of these that it has.
@@ -88,6 +118,7 @@ FIELD_TYPES = {
     CoreField.HEIGHT: ("terrain", t.NUMBER),
     CoreField.KILLER: ("model", t.MODEL),
     CoreField.STRUCK_BY: ("model", t.MODEL),
+    CoreField.CAPTOR: ("model", t.SIDE),
     CoreField.HAS_LOST: ("side", t.TRUTH),
     CoreField.GIVES_WAY_TO: ("gear", t.list_of(t.GEAR)),
     CoreField.LEFT_WITH: ("model", t.list_of(t.MODEL)),

@@ -81,6 +81,7 @@ PROFILE = Type("Profile")
 GEAR = Type("Gear")
 TERRAIN_TYPE = Type("Terrain_Type")
 LOCATION = Type("Location")  # anything that can be measured to
+SCENARIO = Type("Scenario")  # one that a campaign lists
 PIECE = Type("Piece")  # a model or a unit
 OUTCOME = kind("Outcome", "victory", "draw", "unfinished")
 SUIT = kind("Suit", "spades", "hearts", "diamonds", "clubs")
@@ -96,7 +97,7 @@ NAMED = {
     for each in (
         *(NUMBER, LENGTH, TRUTH, TEXT, TARGET, DICE, LENGTH_DICE, CARD, POINT, SHAPE, PLACE),
         *(REGION, MODEL, UNIT, SIDE, TERRAIN, PROFILE, GEAR, TERRAIN_TYPE, LOCATION, PIECE),
-        *(OUTCOME, SUIT, ARC),
+        *(OUTCOME, SUIT, ARC, SCENARIO),
     )
 } | {"weapon": GEAR, "keyword": GEAR, "marker": MODEL, "zone": SHAPE}
 OWNER_TYPES = {"model": MODEL, "unit": UNIT, "side": SIDE, "terrain": TERRAIN, "gear": GEAR}

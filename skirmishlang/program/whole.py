@@ -8,7 +8,7 @@ from skirmishlang.board.pieces import Kind
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Source, Span
 from skirmishlang.program.code import Apply, Block, Code, Expression, Field, Invoke, Routine, Trait
-from skirmishlang.program.core_names import CoreField, CoreRule
+from skirmishlang.program.core_names import CampaignName, CoreField, CoreRule, Occasion
 from skirmishlang.syntax.ast import node
 
 # A formula is a routine without a name: one expression, with the frame that it needs.
@@ -99,7 +99,8 @@ class Squad:
     count: Formula | None
     profile: Kind
     gear: tuple[Kind, ...]
-    values: dict[Field, Formula]  # the arguments of its keywords
+    values: dict[Field, Formula]  # the arguments of its keywords, and a named figure's own values
+    name: str = ""
 
 
 @node
@@ -186,6 +187,21 @@ class Scenario:
 
 
 @define(eq=False, repr=False)
+class Campaign:
+    """What is played between battles."""
+
+    stages: dict[Occasion, Block] = field(factory=dict)
+    routines: dict[CampaignName, Routine] = field(factory=dict)
+    fields: dict[CampaignName, Field] = field(factory=dict)
+    # Each name that it lists, and the file.
+    players: dict[str, Source] = field(factory=dict)
+    scenarios: dict[str, Source] = field(factory=dict)
+    # What a battle can change and the campaign then needs, so that a result must tell of it.
+    reported: list[Field] = field(factory=list)
+    parts_with: set[Routine] = field(factory=set)  # These can cost a force a figure or its gear.
+
+
+@define(eq=False, repr=False)
 class Program:
     title: str
     span: Span
@@ -200,6 +216,7 @@ class Program:
     tactics: dict[str, Tactics] = field(factory=dict)  # By the key of the bot's name.
     lasts: Formula | None = None
     scenario: Scenario | None = None
+    campaign: Campaign | None = None
     # The parts of the common core that the engine itself looks at.
     core_fields: dict[CoreField, Field] = field(factory=dict)
     core_routines: dict[CoreRule, Routine] = field(factory=dict)

@@ -51,6 +51,8 @@ def _meanings(describer: Describer, name: str) -> list[Explanation]:
     keys = {key, f"gear.{field}"} if dot and owner in GEAR else {key}
     if key == BATTLE and not book.named(BATTLE):
         keys = {CoreRule.END_OF_BATTLE}
+    if book.campaigns and key in ("round", "campaign"):
+        keys |= {f"start_of_{key}", f"end_of_{key}"}
     found = [describer.describe_schedule(key)] if key in book.schedules else []
     found += [
         describer.describe(entry)

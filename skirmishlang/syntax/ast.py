@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
-from attrs import fields, frozen
+from attrs import evolve, fields, frozen
 
 from skirmishlang.diagnostics import Source, Span
 from skirmishlang.names import key_of
@@ -28,6 +28,13 @@ class Node:
     if TYPE_CHECKING:  # so that `node and f(node)` is known to be none or what `f` gives
 
         def __bool__(self) -> typing.Literal[True]: ...
+
+
+def altered(tree: _T, **parts: Any) -> _T:
+    """A copy of a node, with some of its fields changed."""
+    original: Any = tree
+    changed: _T = evolve(original, **parts)
+    return changed
 
 
 def parts_of(tree: Any) -> list[object]:

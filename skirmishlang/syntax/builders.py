@@ -86,6 +86,33 @@ def _up_to(span: Span, last: ast.Node) -> Span:
     return Span(span.source, span.line, span.column, last.span.end_line, last.span.end_column)
 
 
+def _figure(
+    span: Span,
+    name: ast.Name,
+    squad: declarations.Squad,
+    overrides: tuple[declarations.FieldValue, ...],
+) -> declarations.Squad:
+    return ast.altered(squad, span=span, name=name, overrides=overrides)
+
+
+def _unit_of_figures(
+    span: Span, name: ast.Name, where: Any, facing: ast.Node | None, lines: declarations.Body
+) -> declarations.Force:
+    squads = tuple(each for each in lines if isinstance(each, declarations.Squad))
+    values = tuple(each for each in lines if isinstance(each, declarations.FieldValue))
+    return declarations.Force(span, name, squads, where, facing, values)
+
+
+def _lasts_rounds(span: Span, rounds: ast.Node) -> declarations.Assignment:
+    """It is another way to write `set rounds = ...`."""
+    word = Span(
+        span.source, span.end_line, rounds.span.end_column + 1, span.end_line, span.end_column
+    )
+    return declarations.Assignment(
+        span, ast.Dotted(word, None, ast.Name(word, "rounds")), rounds, ()
+    )
+
+
 _SPECIAL: dict[str, Callable[..., Any]] = {
     "items": lambda span, *children: children,
     "only": lambda span, child: child,
@@ -94,6 +121,9 @@ _SPECIAL: dict[str, Callable[..., Any]] = {
     "cards_first": lambda span, drawing, rolling: declarations.Luck(span, rolling, drawing),
     "board": _board,
     "plain_board": _plain_board,
+    "figure": _figure,
+    "unit_of_figures": _unit_of_figures,
+    "lasts_rounds": _lasts_rounds,
     "stance": _stance,
     "exit": _exit,
     "up_to": lambda span, high: declarations.Band(span, None, high, False, False),

@@ -384,6 +384,9 @@ class Squad(Node):
     count: Node | None
     profile: Name
     kit: tuple[Name | Call, ...]
+    # A figure that is listed on a line of its own has a name, and may have values of its own.
+    name: Name | None = None
+    overrides: tuple[FieldValue, ...] = ()
 
 
 @node
@@ -398,6 +401,21 @@ class Force(Node):
     whereabouts: tuple[Node, ...] | InReserve | None
     facing: Node | None
     overrides: tuple[FieldValue, ...]
+
+
+@node
+class UsesForce(Node):
+    """Under a side: its figures are those of a force file."""
+
+    file: Name
+
+
+@node
+class NewForce(Node):
+    """`change side`: a force file takes the place of the side's own figures."""
+
+    side: Name
+    force: UsesForce
 
 
 @node
@@ -473,6 +491,24 @@ def book_prose(lines: Body) -> tuple[Name, ...]:
     return (*later, *(words for body in notes for words in wording_of(body)))
 
 
+# Campaigns
+
+
+@node
+class Listing(Node):
+    """A campaign's `players` or `scenarios`."""
+
+    kind: str
+    body: Body
+
+
+@node
+class Listed(Node):
+    name: Name
+    file: Name
+    body: Body
+
+
 Named = (
     Setting
     | Field
@@ -506,6 +542,8 @@ Declaration = (
     | Scenery
     | EachSide
     | Side
+    | NewForce
+    | Listing
     | Lasts
     | Orders
     | Expect

@@ -43,6 +43,8 @@ _SHAPE_OF_LINE = {
     "scenario": 'scenario "Its Title"',
     "ruleset": 'ruleset "Its Title"',
     "house": 'house rules "Their Title"',
+    "force": 'force "Its Title"',
+    "campaign": 'campaign "Its Title"',
     "chapter": 'chapter "Its Title"',
     "example": 'example "examples/long_shot.skirm"',
     "require": 'require condition else "the reason"',

@@ -13,7 +13,7 @@ from skirmishlang.diagnostics import error, whole_file
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.shipped_files import ROOT
 
-KINDS = ("scenario", "house-rules", "ruleset")
+KINDS = ("scenario", "house-rules", "ruleset", "force", "campaign")
 _STAND_INS = re.compile(r"My Title|my_file(\w*)\.skirm")
 _COMMAND = "#     skirmish "
 _UNQUOTABLE = re.compile(r"""["“”„″\\]|''""")
@@ -21,7 +21,7 @@ _UNQUOTABLE = re.compile(r"""["“”„″\\]|''""")
 
 @frozen
 class Starter:
-    texts: dict[Path, str]  # a ruleset comes with a battle, since it cannot be played without one
+    texts: dict[Path, str]  # A ruleset or a campaign comes with the files that it needs.
     commands: tuple[str, ...]  # The user can run these next, from the folder that they are in.
 
 

@@ -28,6 +28,7 @@ HEADINGS = {
     "spatial": "Measuring and sight",
     "cells": "Hexes and squares",
     "moving": "Moving",
+    "campaigns": "Between the battles of a campaign",
     "dice": "Dice and cards",
     "lists": "Lists",
     "arithmetic": "Numbers",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from skirmishlang.checker.lints import (
     absentees,
     amending,
+    campaigns,
     chain_reactions,
     chances,
     conditions,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from skirmishlang.checker.checker import Checker
 
 _LINTS = (
+    campaigns.survey_the_campaign,
     unused_names.warn_of_unused_fields,
     unused_names.warn_of_unused_routines,
     unused_names.warn_of_idle_namesakes,

@@ -69,6 +69,7 @@ def _given(survey: CodeSurvey) -> Iterator[code.Field]:
             *(each.values for each in scenario.features),
             *(each.values for each in scenario.armies),
             *(each.values for each in scenario.forces),
+            *(each.values for force in scenario.forces for each in force.squads),
         ):
             yield from values
         for turn in filter(None, (*scenario.turns.values(), scenario.every_turn)):

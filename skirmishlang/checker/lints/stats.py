@@ -19,7 +19,7 @@ _SIGNED = re.compile(r"=\s*([+-])\s*(\d[\w./\"]*)$")
 
 def writes_of_wounds(survey: CodeSurvey) -> list[code.Write]:
     wounds = survey.program.core_fields[CoreField.WOUNDS]
-    return [each for each in survey.own(code.Write) if each.field is wounds]
+    return [each for each in survey.own_in_battle(code.Write) if each.field is wounds]
 
 
 def warn_of_wounds_set_by_hand(survey: CodeSurvey) -> None:
@@ -67,7 +67,7 @@ def _under_a_test_of(survey: CodeSurvey, field: code.Field) -> set[code.Code]:
 
 def warn_of_gear_without_its_stats(survey: CodeSurvey) -> None:
     """A model takes stats only from the gear that the scenario lists after `with`."""
-    gear, writes = survey.program.core_fields[CoreField.GEAR], survey.own(code.Write)
+    gear, writes = survey.program.core_fields[CoreField.GEAR], survey.own_in_battle(code.Write)
     for write in (each for each in writes if each.field is gear):
         given = write.value.arguments[1:] if isinstance(write.value, code.Apply) else write.value
         whose = write.owner.span.text if write.owner else "model"

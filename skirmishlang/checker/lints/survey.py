@@ -14,7 +14,7 @@ from skirmishlang.diagnostics import Span
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
-from skirmishlang.program.core_names import CoreRule
+from skirmishlang.program.core_names import CampaignName, CoreRule, Occasion
 from skirmishlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -111,7 +111,10 @@ class CodeSurvey:
 
     def _with_the_rest(self, named: Iterable[code.Routine]) -> list[code.Code]:
         routines = (node for each in named for node in self.code_of(each))
-        stages = self._code_in((self.program.setup, self.program.turn))
+        stages = [
+            *self._code_in((self.program.setup, self.program.turn)),
+            *self.stages_of(*Occasion),
+        ]
         tactics = (node for each in self.tactics.values() for node in each)
         rest = (*stages, *tactics, *self.layout, *self.outside_the_rules)
         return list(dict.fromkeys((*routines, *rest)))
@@ -127,6 +130,11 @@ class CodeSurvey:
     def own(self, sort: type[_N]) -> list[_N]:
         """Those that stand in the writer's own files."""
         return [each for each in self._own if isinstance(each, sort)]
+
+    def own_in_battle(self, sort: type[_N]) -> list[_N]:
+        """The same, less what is run only between a campaign's battles."""
+        apart = set(self.run_by_all(self.run_between_battles - self.run_in_battle))
+        return [each for each in self.own(sort) if each not in apart]
 
     @cached_property
     def _own(self) -> list[code.Code]:
@@ -157,8 +165,31 @@ class CodeSurvey:
         given = list(nodes)
         return given + [node for each in self._reached(given) for node in self.code_of(each)]
 
+    def run_by_all(self, routines: set[code.Routine]) -> list[code.Code]:
+        return [node for each in self.routines if each in routines for node in self.code_of(each)]
+
+    def stages_of(self, *occasions: Occasion) -> list[code.Code]:
+        campaign = self.program.campaign
+        return list(self._code_in([campaign.stages[it] for it in occasions] if campaign else ()))
+
     @cached_property
     def run_in_play(self) -> set[code.Routine]:
+        return self.run_in_battle | self.run_between_battles
+
+    @cached_property
+    def run_between_battles(self) -> set[code.Routine]:
+        campaign = self.program.campaign
+        return self._reached(
+            self.stages_of(*Occasion), campaign.routines.values() if campaign else ()
+        )
+
+    @cached_property
+    def run_on_joining(self) -> set[code.Routine]:
+        campaign = self.program.campaign
+        return self._reached((), [campaign.routines[CampaignName.JOIN]] if campaign else ())
+
+    @cached_property
+    def run_in_battle(self) -> set[code.Routine]:
         program = self.program
         core = (r for name, r in program.core_routines.items() if name not in _LEFT_TO_THE_RULES)
         stages = self._code_in((program.setup, program.turn))

@@ -87,7 +87,7 @@ class Viewpoint:
 
     def purpose(self) -> str:
         """What the dice or the card that the game waits for will decide. Ask after `news`."""
-        words = luck.reason(self.session, self._narrator.doing)
+        words = luck.reason(self.session.battle, self._narrator.doing)
         if (said := luck.last_said(self.session)) and not luck.needed(self.session):
             words += f": {said}"
         return self._veil().mask(words)

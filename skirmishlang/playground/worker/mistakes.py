@@ -69,6 +69,10 @@ def for_the_page(remedy: Remedy) -> str:
             return "put these rules in force"
         case Facility.MAKE_LOG | Facility.REMAKE_LOG:
             return "start a new game"
+        case Facility.GIVE_FORCE:
+            return 'a force fights in one with a line `uses "FILE.skirm"` under a side'
+        case Facility.START_CAMPAIGN:
+            return ""
         case Facility.MAKE_BUNDLE:
             return "“Save” makes one"
         case Facility.REMAKE_BUNDLE:

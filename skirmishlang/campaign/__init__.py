@@ -1,0 +1,1 @@
+"""Campaigns: a season of battles, kept in a ledger."""

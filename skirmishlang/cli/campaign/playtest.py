@@ -1,0 +1,127 @@
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+import click
+from rich.progress import track
+
+from skirmishlang.analysis.statistics import wilson_interval
+from skirmishlang.campaign.findings import SeasonFindings
+from skirmishlang.campaign.league import League
+from skirmishlang.campaign.playtest import SeasonPlayed, Trial, play_season
+from skirmishlang.cli.campaign.showing import print_table
+from skirmishlang.cli.options import Layers, layered, max_turns_option, seed_option
+from skirmishlang.cli.output import Reply, replying
+from skirmishlang.diagnostics import Diagnostic, Fault, whole_file
+from skirmishlang.names import counted, percent
+from skirmishlang.recorder import fresh_seed
+
+_MOST_JOBS = 61  # Windows allows no more.
+
+
+@click.command("playtest")
+@click.argument("campaign")
+@click.option("--seasons", type=click.IntRange(1), default=100, show_default=True, metavar="N")
+@click.option("--rounds", type=click.IntRange(1), metavar="N", help="Stop each after this many.")
+@click.option("--bot", metavar="NAME", help="Who fights the battles. `instinct` is quick.")
+@click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), metavar="J", help="How many cores.")
+@seed_option
+@max_turns_option
+@layered
+@replying
+def command(
+    reply: Reply,
+    campaign: str,
+    seasons: int,
+    rounds: int | None,
+    bot: str | None,
+    jobs: int | None,
+    seed: int | None,
+    max_turns: int,
+    layers: Layers,
+) -> None:
+    """Have bots play a campaign many times.
+
+    It tells whether the first round's winner runs away with it, how fast the forces grow, and how
+    many figures die.
+    """
+    game, seed = layers.open(campaign, reply), fresh_seed() if seed is None else seed
+    try:
+        league = League.start(game, seed)
+        trial = Trial.of(league, rounds, bot, max_turns)
+    except Fault as fault:
+        raise fault.at(whole_file(campaign)) from None
+    played: list[SeasonPlayed] = []
+    jobs = min(jobs or os.cpu_count() or 1, seasons, _MOST_JOBS)
+    with suppress(KeyboardInterrupt):
+        coming = _seasons(trial, range(seed, seed + seasons), jobs)
+        is_seen = reply.aside.is_terminal
+        for each in track(
+            coming, "Seasons", seasons, console=reply.aside, transient=True, disable=not is_seen
+        ):
+            played.append(each)
+    if len(played) < seasons:
+        message = f"stopped early, after {counted(len(played), 'season')}"
+        reply.report([Diagnostic("stopped", message, whole_file(campaign), None, "warning")])
+    if played:
+        findings = SeasonFindings(played)
+        reply.keys |= {"seed": seed} | findings.as_json()
+        reply.say(f"{game.program.title}: {counted(len(played), 'season')} (seed {seed})", "bold")
+        _print(reply, findings, [each.name for each in league.season.forces])
+
+
+def _seasons(trial: Trial, seeds: range, jobs: int) -> Iterator[SeasonPlayed]:
+    if jobs == 1:
+        yield from (play_season(trial, seed) for seed in seeds)
+        return
+    # Ctrl-C is for this process, which then waits only for the seasons that are under way.
+    pool = ProcessPoolExecutor(jobs, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        for first in range(0, len(seeds), 50 * jobs):
+            yield from pool.map(partial(play_season, trial), seeds[first : first + 50 * jobs])
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _print(reply: Reply, findings: SeasonFindings, forces: list[str]) -> None:
+    seasons = len(findings.seasons)
+    for caveat in findings.caveats:
+        reply.say(caveat, "yellow")
+    reply.say("")
+    reply.say(findings.verdict)
+    if findings.crowned:
+        share, even = (
+            findings.early_leaders_crowned / findings.crowned,
+            findings.early_leaders_share,
+        )
+        reply.say(
+            f"The champion had won in round 1 in {percent(share, 0)} of the seasons, "
+            f"as {percent(even, 0)} of all the forces had. That win itself counts toward the title."
+        )
+    reply.say("")
+    titles: list[list[object]] = []
+    for force in forces:
+        low, high = wilson_interval(count := findings.titles[force], seasons)
+        titles.append(
+            [force, percent(count / seasons, 0), f"{percent(low, 0)} to {percent(high, 0)}"]
+        )
+    print_table(reply, ["force", "champion", "likely range"], titles, 1)
+    if levels := findings.levels:
+        reply.say("")
+        reply.say("What a force has, on average:")
+        rows: list[list[object]] = [
+            [f"after round {n}" if n else "at the start", *(f"{it:.1f}" for it in each.values())]
+            for n, each in enumerate(levels)
+        ]
+        gains = (f"{findings.gains[it]:.1f}" if it in findings.gains else "" for it in levels[0])
+        print_table(reply, ["", *levels[0]], [*rows, ["gained in all", *gains]], 1)
+    reply.say("")
+    reply.say(
+        f"{findings.deaths:.1f} figures die in a season, of {findings.figures:.1f} that take part "
+        f"({percent(findings.deaths / findings.figures, 0)})."
+    )
