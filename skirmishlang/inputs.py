@@ -68,11 +68,7 @@ class _ShelfOverBundle(DiskShelf):
         self.aliases |= sources.aliases
         self._main = sources.main
         self._is_a_campaign = kind_of_text(sources.texts.get(sources.main, "")) == "campaign"
-        self._packed_extras = len(sources.extras)
-
-    def open(self, path: Path, folder: str = "") -> Source:
-        word, _, number = folder.rpartition("_")
-        return super().open(path, f"{word}_{int(number) + self._packed_extras}")
+        self.extras_before = len(sources.extras)
 
     def by_name(self, name: str) -> Source:
         try:

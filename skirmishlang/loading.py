@@ -145,10 +145,10 @@ class ForceFor(str):
 
 def open_house_rules(shelf: DiskShelf, house_rules: Sequence[str | Path]) -> list[Source]:
     opened = []
-    for number, each in enumerate(house_rules, 1):
+    for number, each in enumerate(house_rules, shelf.extras_before + 1):
         side, _, file = each.partition("=") if isinstance(each, ForceFor) else ("", "", each)
-        source = _open(shelf, file, f"with_{number}", ("stdlib",))
-        opened.append(shelf.giving(side.strip(), source) if side else source)
+        source = _open(shelf, file, folder := f"with_{number}", ("stdlib",))
+        opened.append(shelf.giving(side.strip(), source, folder) if side else source)
     return opened
 
 

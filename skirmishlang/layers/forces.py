@@ -34,7 +34,8 @@ def seat_forces(book: Rulebook, enter: Enter) -> None:
             _stand_down(book, side, changes[side])
     for side, change in changes.items():
         _bring(book, change.force, side, enter)
-        _set_the_script_aside(book, change)
+        if book.layer_of(change.span.source).kind != "scenario":
+            _set_the_script_aside(book, change)
 
 
 def _changes(book: Rulebook) -> dict[Entry, written.NewForce]:

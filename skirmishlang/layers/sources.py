@@ -104,6 +104,7 @@ class DiskShelf:
         self._by_file: dict[Path, Source] = {}
         self._files: dict[str, Path] = {}
         self._own_copy: Path | None = None
+        self.extras_before = 0  # House rules that are opened are numbered on from this.
 
     def open(self, path: Path, folder: str = "") -> Source:
         """A file that the user named. `folder` keeps apart the names of files from elsewhere."""
@@ -115,9 +116,9 @@ class DiskShelf:
                 return self._source(path, f"{SHIPPED}/{whole.relative_to(own).as_posix()}")
         return self._source(path, posixpath.join(folder, path.name))
 
-    def giving(self, side: str, force: Source) -> Source:
+    def giving(self, side: str, force: Source, folder: str) -> Source:
         """House rules that give a force to a side, as if they were a file beside it."""
-        folder, file = posixpath.split(force.name)
+        file = self._files[force.name].name
         lines = (f"change side {as_written(side)}:", f'    uses "{file}"')
         text = "\n".join(['house rules "A Force"', *lines, ""])
         source = Source(posixpath.join(folder, f"giving_{file}"), text, "--force")

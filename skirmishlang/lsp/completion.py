@@ -30,6 +30,7 @@ _STAND_IN = "q0caret0"
 _OPEN_BRACE = re.compile(r"(?<!\{)\{[^{}]*?((?:[^\W\d]\w*\.)*)(\w*)$")
 # They are allowed after every number, or only repeat another keyword.
 _UNHELPFUL = frozenset(("inch", "inches", "cm", "mm", "ft", "foot", "feet", "towards", "license"))
+_AFTER_A_UNIT = ("at", "facing", "in reserve")  # Nearly always, a profile comes first.
 _ADDED = ("house rules", "library")
 _HEADERS = frozenset(("scenario", "ruleset", "library", "part", "house rules", "force", "campaign"))
 # The words at the margin that are offered only in some kinds of file.
@@ -97,6 +98,8 @@ def _keywords(trial: Document, line: int, column: int) -> Iterator[Completion]:
                     words = _at_the_margin(words, statement, statements[0])
                 elif statement.tokens[position - 1].kind in ("NUMBER", "DICE"):
                     words = (each for each in words if each != "in")
+                elif position and statement.tokens[position - 1].value == ":":
+                    words = (each for each in words if each not in _AFTER_A_UNIT)
                 elif "HAS" in statement.terminals[max(position - 2, 0) : position]:
                     words = (each for each in words if each == "no")
                 yield from (Completion(each, each, "keyword") for each in words)

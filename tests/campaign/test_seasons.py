@@ -248,6 +248,7 @@ def test_a_log_is_taken_once_and_only_for_its_own_battle(club, skirmish):
     lines = Path("next.log").read_text().splitlines(keepends=True)
     Path("short.log").write_text("".join(lines[:5]))
     assert "not over" in club.refused("enter", "short.log")["message"]
+    skirmish("export", "next.log", "-o", "again.skirm")
     club("enter", "next.log", "--auto")
     assert club.refused("enter", "next.log")["code"] == "already-entered"
 

@@ -67,7 +67,7 @@ def offered(ending):
         ("    Cy: 3 Br‸", ["Brawler"]),
         ("    Cy: Brawler ‸", ["at", "facing", "in reserve", "with"]),
         ("    Cy: Brawler with ‸ at (1, 1)", ["Club"]),
-        ("    ‸", ["mood", "neutral", "zone", "tactics"]),
+        ("    ‸", ["uses", "mood", "neutral", "zone", "tactics"]),
         ("orders:\n    ‸", ["every turn", "setup", "turn"]),
         ("orders:\n    turn 1:\n        Ash: ‸", ["punch", "pass", "choose"]),
         ("change profile ‸", ["Brawler"]),
@@ -144,7 +144,7 @@ def test_under_the_board_come_types_of_terrain_and_then_markers():
 
 def test_an_empty_file_is_offered_its_first_line():
     texts = [each.text for each in complete(*at_caret("‸")).items]
-    assert texts == ["house rules", "library", "part", "ruleset", "scenario"]
+    assert texts == ["campaign", "force", "house rules", "library", "part", "ruleset", "scenario"]
 
 
 def test_a_completion_replaces_the_word_and_tells_of_itself():

@@ -9,7 +9,7 @@ def run_as_told(skirmish, commands):
     for command in commands:
         words = shlex.split(command.replace("--battles 200", "--battles 2 --jobs 1"))
         assert words[0] == "skirmish"
-        seed = [] if words[1] == "explain" else ["--seed", 1]
+        seed = ["--seed", 1] if words[1] in ("run", "simulate") else []
         answer = skirmish(*words[1:], *seed, "--json").json
         assert answer["diagnostics"] == []
         assert words[1] != "run" or answer["outcome"] == "victory"
@@ -19,7 +19,7 @@ def run_as_told(skirmish, commands):
 def test_a_starter_runs_as_it_says(skirmish, tmp_path, kind):
     (tmp_path / "our club").mkdir()
     made = skirmish("new", kind, "our club/dusk_raid.skirm", "--json").json
-    assert made["commands"][0].startswith("skirmish run ")
+    assert made["commands"][0].startswith(("skirmish run ", "skirmish campaign start "))
     assert '"Dusk Raid"' in (tmp_path / "our club" / "dusk_raid.skirm").read_text()
     run_as_told(skirmish, made["commands"])
     assert skirmish("check", *made["files"], "--json").json["diagnostics"] == []

@@ -16,6 +16,7 @@ from skirmishlang.syntax.tables import store_for, store_tables, tables
 # Each distribution with its packages. Lark is not needed, since its tables go along ready made.
 LIBRARIES = {
     "attrs": ("attr", "attrs"),
+    "cattrs": ("cattrs",),
     "charset-normalizer": ("charset_normalizer",),  # Its compiled parts come as Python too.
     "defusedxml": ("defusedxml",),
     "Jinja2": ("jinja2",),
@@ -23,6 +24,7 @@ LIBRARIES = {
     "mypy_extensions": ("mypy_extensions",),
     "Pygments": ("pygments",),
     "rich": ("rich",),
+    "typing_extensions": ("typing_extensions",),
 }
 _OUR_ENDINGS = (".py", ".html", ".css", ".js", ".svg", ".zip")
 _NOT_NEEDED = re.compile(

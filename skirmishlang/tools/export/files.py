@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterable
 from typing import Any
 
+from skirmishlang.catalogue import kind_of_text
 from skirmishlang.diagnostics import Fault, Report, Source, Span
 from skirmishlang.formats.file_tree import plain_name
 from skirmishlang.formats.recording import Terms
@@ -74,12 +75,9 @@ class Restaging:
         self.files: dict[str, str] = {}  # The key is a file's name within the folder.
         main = self._opened(self._shelf.open(terms.sources.main), folder)
         main.drop(main.all_of(written.Orders, written.Expect))
-        for side in main.all_of(written.Side):
-            fields = (each for each in side.body if isinstance(each, written.FieldValue))
-            main.drop(each for each in fields if each.name.key == "tactics")
         parts = [main]
         for extra in map(self._shelf.open, terms.sources.extras):
-            if inlines:
+            if inlines and kind_of_text(extra.text) != "campaign":
                 parts.append(self._inlined(extra))
             else:
                 lines = [each.span.end_line for each in main.all_of(written.Header, written.Uses)]
@@ -94,7 +92,12 @@ class Restaging:
         """With each `uses` leading to where that file will be. `folder` is the way there."""
         text = _Text(source, self._limits)
         text.drop(text.all_of(written.Example))  # A log does not hold their files.
-        for name in (name for line in text.all_of(written.Uses) for name in line.names):
+        for side in text.all_of(written.Side):  # A side with tactics would act unordered.
+            fields = (each for each in side.body if isinstance(each, written.FieldValue))
+            text.drop(each for each in fields if each.name.key == "tactics")
+        lines = ast.walk(text.declarations)
+        forces = [each.file for each in lines if isinstance(each, written.UsesForce)]
+        for name in (*(it for line in text.all_of(written.Uses) for it in line.names), *forces):
             is_path = name.text.lower().endswith(SUFFIX)
             try:
                 shelf = self._shelf
