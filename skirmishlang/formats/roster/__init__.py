@@ -1,1 +1,1 @@
-"""Forces from a spreadsheet: its cells, what its columns mean, and the scenario that they give."""
+"""Army lists from other programs. Each reader fills `army.py`, and `importing.py` is the way in."""

@@ -5,43 +5,26 @@ from __future__ import annotations
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable
+from typing import ClassVar
 
 from attrs import frozen
 
-from skirmishlang.advice import Help
-from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Source, Span, error
-from skirmishlang.syntax.encoding import decode
+from skirmishlang.diagnostics import SkirmishError, Source, Span, error
+from skirmishlang.formats.roster.excerpts import Excerpt
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_GAP = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _EXCELS_TEXT = re.compile(r'="(.*)"')
 SAVE_AS = "save it as CSV or as .xlsx"
 
 
-def tidied(typed: str) -> str:
-    """On one line, and with nothing in it that cannot be seen."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", typed)).translate(_FULL_WIDTH)
-    return _GAP.sub(" ", text).strip()
-
-
 @frozen
-class SheetCell:
-    source: Source
-    sheet: str  # It is empty unless the workbook has several sheets.
-    row: int
-    column: int
-    typed: str
-    is_number: bool = False  # The file stores it as a number, so its point is a decimal point.
-    problem: str = ""  # This says why the cell is of no use as a value.
+class SheetCell(Excerpt):
+    column: int = 1
+    sheet: str = ""  # It is empty unless the workbook has several sheets.
 
-    @property
-    def text(self) -> str:
-        return tidied(self.typed)
+    is_cell: ClassVar[bool] = True
 
     @property
     def letters(self) -> str:
@@ -55,11 +38,8 @@ class SheetCell:
     def name(self) -> str:
         return f"cell {self.letters}{self.row}" + (f" of {self.sheet}" if self.sheet else "")
 
-    def warning(self, code: str, message: str, advice: Help | None = None) -> Diagnostic:
-        return Diagnostic(code, f"{self.name}: {message}", self._span(), advice, "warning")
-
-    def error(self, code: str, message: str, advice: Help | None = None) -> SkirmishError:
-        return error(code, f"{self.name}: {message}", self._span(), advice)
+    def _placed(self, message: str) -> str:
+        return f"{self.name}: {message}"
 
     def _span(self) -> Span:
         return Span(self.source, self.row, self.column, self.row, self.column)
@@ -74,12 +54,8 @@ class Sheet:
     rows: list[Row]  # No row is empty.
 
 
-def read_csv(data: bytes, source: Source, merit: Callable[[Sheet], int]) -> Sheet:
+def read_csv(text: str, source: Source, merit: Callable[[Sheet], int]) -> Sheet:
     """It is read with each separator, and `merit` says which reading has the best headings."""
-    try:
-        text = decode(data)
-    except Fault:
-        raise Fault("not-a-roster", "this is neither CSV nor an .xlsx workbook", SAVE_AS) from None
     separators = _SEPARATORS
     if told := _SEPARATOR_LINE.match(text):
         separators, text = told[1] if told[1] in _SEPARATORS else separators, text[told.end() :]
@@ -100,7 +76,9 @@ def _cut(text: str, separator: str, source: Source) -> tuple[Sheet, SkirmishErro
     try:
         for number, texts in enumerate(reader, 1):
             cells = [
-                SheetCell(source, "", number, n, _unwrapped(t)) for n, t in enumerate(texts, 1) if t
+                SheetCell(source, _unwrapped(t), number, column=n)
+                for n, t in enumerate(texts, 1)
+                if t
             ]
             for cell in cells:
                 if _holds_a_row(cell, separator, len(texts)):

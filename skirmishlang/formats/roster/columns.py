@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from skirmishlang.diagnostics import Source
 from skirmishlang.formats.roster.cells import Row, Sheet, SheetCell
-from skirmishlang.formats.roster.vocabulary import Vocabulary, named
+from skirmishlang.formats.roster.vocabulary import Vocabulary, named, stat_key
 from skirmishlang.names import key_of
 
 _HEADINGS = {
@@ -20,7 +21,16 @@ _HEADINGS = {
     "gear": "gear weapon equipment wargear keyword special_rule",
     "position": "position at starts_at",
     "notes": "note comment remark description",
+    "row_points": "row_points",
 }
+# These have other senses too, so they count only where no column above has that meaning.
+_SECOND_CHOICES = {
+    "side": "warband gang",
+    "unit": "model fighter troop character warrior figure miniature model_name",
+    "count": "amount num how_much model_count number_of_model no_of_model number_of_figure figs",
+    "gear": "rule ability trait armament loadout kit item upgrade option",
+}
+_LESSER_ROLES = {word: role for role, words in _SECOND_CHOICES.items() for word in words.split()}
 ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _UNIT_IN_HEADING = re.compile(r"""[\s(\[]+(?:in )?(inches|inch|in|cm|mm|["”″])[)\]]?$""", re.I)
 _MOST_ROWS_ABOVE = 50
@@ -33,6 +43,7 @@ class Column:
     role: str
     stat: str = ""  # This is the stat's key.
     unit: str = ""  # This is the unit of length, if the heading gives one.
+    is_told: bool = False
 
 
 class Headings:
@@ -43,8 +54,25 @@ class Headings:
         self.told = {key_of(heading): meaning for heading, meaning in told.items()}
         self.heeded: set[str] = set()
 
+    def meaning_of(self, heading: str) -> str | None:
+        """The key of what the user says that a stat of an army list is."""
+        if (key := key_of(heading)) not in self.told:
+            return None
+        self.heeded.add(key)
+        return stat_key(self.told[key])
+
     def merit(self, sheet: Sheet) -> int:
         return max(map(self._merit, sheet.rows[:_MOST_ROWS_ABOVE]), default=0)
+
+    def head_a_table(self, lines: list[str]) -> bool:
+        """Whether a text has a row of headings. A lone `Units` may only head a part of a list."""
+        for n, line in enumerate(lines[:_MOST_ROWS_ABOVE]):
+            words = [each.strip('" ') for each in re.split("[,;\t|]", line.strip("|"))]
+            row = [SheetCell(Source("", ""), each, column=at) for at, each in enumerate(words, 1)]
+            is_first = n == 0 and (len(row) > 1 or key_of(words[0]) in ROLES)
+            if self._merit(row) > (0 if is_first else 2):
+                return True
+        return False
 
     def find(self, sheet: Sheet) -> int | None:
         """Which of the rows holds the headings."""
@@ -52,7 +80,9 @@ class Headings:
         return merits.index(max(merits)) if any(merits) else None
 
     def _merit(self, row: Row) -> int:
-        roles = [self._column(cell, self.told.get(self._told_as(cell))).role for cell in row]
+        columns = {c.column: self._column(c, self.told.get(self._told_as(c))) for c in row}
+        is_wide = len(row) > 1  # A lone `Troops` is more likely a title.
+        roles = [each.role for each in (_with_lesser(columns) if is_wide else columns).values()]
         by_letter = [self.told.get(cell.letters.lower(), "") for cell in row]
         if not {"unit", "profile"} & {*roles, *map(key_of, by_letter)}:
             return 0
@@ -63,16 +93,14 @@ class Headings:
         titles = {key_of(cell.text) for cell in headings}
         for cell in (cell for row in below for cell in row if cell.column not in cells):
             if cell.letters.lower() in self.told:
-                cells[cell.column] = SheetCell(
-                    cell.source, cell.sheet, headings[0].row, cell.column, ""
-                )
+                cells[cell.column] = evolve(cell, typed="", row=headings[0].row)
         columns = {}
         for number, cell in sorted(cells.items()):
             keys = [self._told_as(cell), *{cell.letters.lower()} - titles]
             key = next((each for each in keys if each in self.told), "")
             self.heeded.add(key)
             columns[number] = self._column(cell, self.told.get(key))
-        return columns
+        return _with_lesser(columns)
 
     def _told_as(self, cell: SheetCell) -> str:
         """`Move (cm)` may also be called `Move`."""
@@ -83,7 +111,7 @@ class Headings:
         words, unit = told or cell.text, ""
         if found := _UNIT_IN_HEADING.search(cell.text):
             words, unit = told or cell.text[: found.start()], found[1]
-        key = key_of(re.sub(r"\(s\)|[^\w\s]", lambda m: "" if m[0][1:] else " ", words))
+        key = stat_key(words)
         if key in _HEADINGS:
             return Column(cell, key)
         if stat := named(key, self.vocabulary.stats):
@@ -93,4 +121,16 @@ class Headings:
         if named(re.sub(r"_?\d+$", "", key), ROLES) == "gear":
             # Gear may have numbered columns: Weapon 1, Weapon 2.
             return Column(cell, "gear")
-        return Column(cell, "new", key, unit)
+        return Column(cell, "new", key, unit, is_told=told is not None)
+
+
+def _with_lesser(columns: dict[int, Column]) -> dict[int, Column]:
+    found, taken = dict(columns), {each.role for each in columns.values()}
+    taken |= {"unit"} if "profile" in taken else set()
+    for number, column in columns.items():
+        role = named(column.stat, _LESSER_ROLES)
+        is_open = column.role == "new" and not column.is_told
+        if role and is_open and (role == "gear" or role not in taken):
+            found[number] = Column(column.heading, role)
+            taken.add(role)
+    return found

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 
 from attrs import define, field
 
 from skirmishlang.diagnostics import Report
+from skirmishlang.formats.roster.army import ListedStat
 from skirmishlang.formats.roster.cells import Row, Sheet, SheetCell
 from skirmishlang.formats.roster.columns import Column, Headings
-from skirmishlang.formats.roster.stats import StatColumn, stat_of
 from skirmishlang.formats.roster.values import is_blank
 from skirmishlang.names import key_of
 
 _TOTAL = re.compile(r"(sub-?)?totals?\b.*|.* (sub-?)?totals?:?|sum:?", re.IGNORECASE)
 _RULED = re.compile(r"[-=_:–—*~]+|```\w*")
 _REMARK = re.compile(r"#(?![A-Z/0]+[!?]|N/A|\d|#)")
+_HOLDS_TOTALS = "holds totals"
+_SPECIAL_RULES = re.compile("rule|keyword|abilit|trait", re.IGNORECASE)
 _MAY_REPEAT = ("gear", "notes")
 
 
@@ -30,7 +31,9 @@ class TroopRow:
     cells: dict[str, SheetCell] = field(factory=dict)  # The key is the column's role.
     gear: list[SheetCell] = field(factory=list)
     notes: list[str] = field(factory=list)
-    stats: list[tuple[StatColumn, SheetCell]] = field(factory=list)
+    keywords: list[SheetCell] = field(factory=list)  # Those of `gear` that hold special rules.
+    stats: list[ListedStat] = field(factory=list)
+    has_dashes: bool = False  # It says of some stat that there is none.
 
 
 @define(eq=False)
@@ -38,6 +41,7 @@ class RosterRows:
     entries: list[TroopRow] = field(factory=list)
     titles: list[str] = field(factory=list)  # the rows above the headings
     remarks: list[str] = field(factory=list)
+    totals: list[tuple[int, Row]] = field(factory=list)  # Each follows so many of the entries.
 
 
 def sort_rows(
@@ -51,10 +55,10 @@ def sort_rows(
     columns = headings.columns(top, below)
     _check_repeats(columns, report)
     headed = {column.role for column in columns.values()}
-    under: dict[int, list[tuple[TroopRow, SheetCell]]] = defaultdict(list)
     for row in below:
         if reason := _not_troops(row, top, columns):
             roster.remarks.append(_joined(row))
+            roster.totals += [(len(roster.entries), row)] * (reason == _HOLDS_TOTALS)
             report.extend([row[0].warning("row-left-out", f"this row is left out, as it {reason}")])
             continue
         entry = TroopRow(row[0], sheet.name, headed)
@@ -67,21 +71,22 @@ def sort_rows(
                     "In CSV, a cell with a comma in it needs quotes round it"
                 )
                 report.extend(cell.error("no-heading", message, advice).diagnostics)
-            elif not is_blank(cell):
-                under[cell.column].append((entry, cell))
-    for number, found in sorted(under.items()):
-        column = columns[number]
-        if column.stat:
-            stat = stat_of(column, [cell for _, cell in found], headings.vocabulary, report)
-        for entry, cell in found:
-            if column.stat:
-                entry.stats.append((stat, cell))
-            elif column.role == "gear":
-                entry.gear.append(cell)
-            elif column.role in ("notes", "new"):  # a heading such as # can name no stat
-                entry.notes.append(cell.text)
             else:
-                entry.cells[column.role] = cell
+                _enter(cell, columns[cell.column], entry)
+
+
+def _enter(cell: SheetCell, column: Column, entry: TroopRow) -> None:
+    if is_blank(cell):
+        entry.has_dashes |= bool(column.stat)
+    elif column.stat:
+        entry.stats.append(ListedStat(column.heading, column.stat, cell, column.unit))
+    elif column.role == "gear":
+        entry.gear.append(cell)
+        entry.keywords += [cell] * bool(_SPECIAL_RULES.search(column.heading.text))
+    elif column.role in ("notes", "new"):  # a heading such as # can name no stat
+        entry.notes.append(cell.text)
+    else:
+        entry.cells[column.role] = cell
 
 
 def _joined(row: Row) -> str:
@@ -112,7 +117,7 @@ def _not_troops(row: Row, top: Row, columns: dict[int, Column]) -> str | None:
     if any(_TOTAL.fullmatch(cell.text) for cell in row[:2]) and all(
         _TOTAL.fullmatch(cell.text) for cell in names
     ):
-        return "holds totals"
+        return _HOLDS_TOTALS
     if all(_RULED.fullmatch(cell.text) for cell in row):
         return "is only a ruled line"
     return "holds only notes" if all(roles.get(cell) == "notes" for cell in row) else None

@@ -1,221 +1,262 @@
-"""Musters rows of troops into sides, units and profiles."""
+"""Musters army lists into the sides, units, profiles and gear of one game."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import count
-from typing import Any
+from collections.abc import Sequence
+from fractions import Fraction
 
-from attrs import define, field
+from attrs import Factory, define, frozen
 
 from skirmishlang.diagnostics import Report, SkirmishError
-from skirmishlang.formats.roster.cells import SheetCell
-from skirmishlang.formats.roster.entries import TroopRow
-from skirmishlang.formats.roster.squads import ListedSquad, read_squad
-from skirmishlang.formats.roster.stats import StatColumn
-from skirmishlang.formats.roster.values import CellValue, usable_text
-from skirmishlang.formats.roster.vocabulary import UNKNOWN, Vocabulary, named
-from skirmishlang.names import closest, key_of, suggestion
-from skirmishlang.program import whole
+from skirmishlang.formats.roster.armoury import Armoury
+from skirmishlang.formats.roster.army import (
+    POINTS,
+    PRICES,
+    ArmyList,
+    ListedSide,
+    ListedSquad,
+    ListedStat,
+    ListedUnit,
+)
+from skirmishlang.formats.roster.columns import Headings
+from skirmishlang.formats.roster.excerpts import Excerpt
+from skirmishlang.formats.roster.profiles import Profiles, Troop, givers
+from skirmishlang.formats.roster.stats import StatColumn, StatTable, Values
+from skirmishlang.formats.roster.values import CellValue, written_number
+from skirmishlang.formats.roster.vocabulary import FreeNames
+from skirmishlang.names import clipped, counted, key_of, listed
+from skirmishlang.program import types as t
 
-Values = dict[str, tuple[SheetCell, CellValue]]  # The key is the stat's name.
-_MOST_COMPARED = 20
+
+@frozen
+class SideTotals:
+    models: int | None  # It is None if dice decide.
+    points: Fraction | None
+
+    def as_json(self) -> dict[str, object]:
+        points = self.points
+        number = (
+            None if points is None else int(points) if points.denominator == 1 else float(points)
+        )
+        return {"models": self.models, "points": number}
+
+    def __str__(self) -> str:
+        if self.models is None:
+            return "a number of models that is rolled"
+        points = f", {written_number(self.points)} points" if self.points else ""
+        return counted(self.models, "model") + points
 
 
 @define(eq=False)
-class Profile:
-    name: str
-    cell: SheetCell | None = None  # It is None for a profile that the rules declare.
-    like: Profile | None = None
-    values: Values = field(factory=dict)
-    template: whole.Template | None = None
+class MusteredUnit:
+    listed: ListedUnit
+    troops: list[Troop]
+    name: str = ""
+    values: Values = Factory(dict)
+    notes: list[str] = Factory(list)
+    totals: SideTotals = SideTotals(0, None)
 
 
 @define(eq=False)
-class ListedUnit:
+class MusteredSide:
     name: str
-    cell: SheetCell
-    is_named: bool  # The roster names it. Otherwise it is named after its profile.
-    position: str = ""
-    squads: list[ListedSquad] = field(factory=list)
-    values: Values = field(factory=dict)
+    parts: list[ListedSide]  # Several spreadsheets may each have some of it.
+    units: list[MusteredUnit] = Factory(list)
+    values: Values = Factory(dict)
 
+    @property
+    def other_points(self) -> Fraction:
+        return sum((each.other_points for each in self.parts), Fraction(0))
 
-@define(eq=False)
-class ListedSide:
-    name: str
-    cell: SheetCell
-    units: list[ListedUnit] = field(factory=list)
-    values: Values = field(factory=dict)
+    @property
+    def totals(self) -> SideTotals:
+        return _added([SideTotals(0, self.other_points), *(each.totals for each in self.units)])
 
 
 class Forces:
     """Goes on after a mistake, so that all of them can be told in one go."""
 
-    def __init__(self, vocabulary: Vocabulary, report: Report) -> None:
-        self.vocabulary, self.report = vocabulary, report
-        self.sides: dict[str, ListedSide] = {}
-        self.new_stats: dict[str, StatColumn] = {}
-        self.profiles = {
-            key: Profile(each.kind.name, template=each) for key, each in vocabulary.profiles.items()
-        }
-        self._named_units: dict[tuple[ListedSide, str], ListedUnit] = {}
-        self._sides_by_letters: dict[str, ListedSide] = {}
-        self._numbers: dict[str, Iterator[int]] = {}
-        self._taken = {*vocabulary.profiles, *vocabulary.gear}
-
-    def muster(self, entries: Iterable[TroopRow], side_name: str) -> None:
-        """Rows that name no side belong to the one above, and at the top to `side_name`."""
-        unit = None
-        for entry in entries:
-            try:
-                if "side" in entry.cells:
-                    side_name = usable_text(entry.cells["side"])
-                cell = entry.cells.get("side", entry.first)
-                side = self.sides.get(key_of(side_name)) or self._new_side(side_name, cell)
-                if entry.cells.keys() == {"side"} and not entry.gear:
-                    self._head_side(entry, side)
-                else:
-                    unit = self._enlist(read_squad(entry, self.vocabulary), side, unit)
-            except SkirmishError as failure:
-                self.report.extend(failure.diagnostics)
-
-    def _new_side(self, name: str, cell: SheetCell) -> ListedSide:
-        side = self.sides[key_of(name)] = ListedSide(name, cell)
-        if (first := self._sides_by_letters.setdefault(_letters(name), side)) is not side:
-            message = f"{name} is taken to be another side than {first.name}"
-            self._warn(cell, "new-side", message, "if they are one side, spell them alike")
-        return side
-
-    def _head_side(self, entry: TroopRow, side: ListedSide) -> None:
-        for stat, cell in entry.stats:
-            if stat.owner != "side":
-                raise cell.error("bad-row", "this row names no unit for this to belong to")
-            _agree(side.values, stat, cell, stat.read(cell))
-
-    def _enlist(
-        self, squad: ListedSquad, side: ListedSide, above: ListedUnit | None
-    ) -> ListedUnit | None:
-        for stat, _, _ in squad.stats:
-            if stat.field is None:
-                self.new_stats.setdefault(stat.name, stat)
-        profile = named(squad.profile, self.profiles) or self._new_profile(squad)
-        squad.profile, like = profile.name, squad.entry.cells.get("like")
-        if like and named(like.text, self.profiles) not in (profile, profile.like or profile):
-            message = f"{profile.name} is a profile already, and is not like {like.text}"
-            raise like.error("ambiguous-cell", message, "give this row's profile a new name")
-        if squad.count == "0":
-            self._warn(squad.cell, "row-left-out", "this row has no models, so it makes no unit")
-            return above
-        unit = self._unit_for(squad, side, above)
-        if squad.count != "1" and any(
-            each.text == squad.text for each in unit.squads[-_MOST_COMPARED:]
-        ):
-            message = f"{unit.name} has a row like this already, and both are taken to be one unit"
-            self._warn(squad.cell, "joined-row", message, "name them apart if they are two")
-        unit.squads.append(squad)
-        unit.position = unit.position or squad.position
-        if squad.position not in ("", unit.position):
-            message = f"a row above puts {unit.name} {unit.position}"
-            advice = "give a unit's position once, or name the two units apart"
-            raise squad.entry.cells["position"].error("ambiguous-cell", message, advice)
-        for stat, cell, value in squad.stats:
-            if stat.owner != "model":
-                _agree(side.values if stat.owner == "side" else unit.values, stat, cell, value)
-        return unit
-
-    def _new_profile(self, squad: ListedSquad) -> Profile:
-        name, cell, like = squad.profile, squad.cell, squad.entry.cells.get("like")
-        known = [each.name for each in self.profiles.values() if each.template]
-        parent = named(like.text, self.profiles) if like else None
-        values = {
-            stat.name: (at, value) for stat, at, value in squad.stats if stat.owner == "model"
-        }
-        if not parent and (like or not values):
-            cell, name = (like, like.text) if like else (cell, name)
-            advice = f"{suggestion(name, known, 'They have') or ''} A new profile needs stats or a "
-            advice += "Like column, a side goes in a Side column, and a remark starts with #."
-            message = f"these rules have no profile called {name}"
-            raise cell.error("unknown-profile", message, advice.lstrip())
-        if not parent and (match := closest(name, known)):
-            advice = f"if {match} is meant, correct it; to start from that, add a Like column"
-            self._warn(cell, "new-profile", f"{name} is taken to be a new profile", advice)
-        self._taken.add(key_of(name))
-        return self.profiles.setdefault(key_of(name), Profile(name, cell, parent, values))
-
-    def _unit_for(
-        self, squad: ListedSquad, side: ListedSide, above: ListedUnit | None
-    ) -> ListedUnit:
-        groups = {"unit", "profile"} <= squad.entry.headed
-        if groups and not squad.unit and above and above.is_named and [above] == side.units[-1:]:
-            message = f"this row names no unit, so it is taken to be part of {above.name}"
-            self._warn(squad.cell, "joined-row", message, "give it a name if it is not")
-            return above
-        is_named = groups and squad.unit is not None
-        unit = ListedUnit(
-            squad.unit or squad.profile, squad.entry.cells.get("unit", squad.cell), is_named
+    def __init__(self, lists: Sequence[ArmyList], headings: Headings, report: Report) -> None:
+        vocabulary = self._vocabulary = headings.vocabulary
+        self._report, self._names = report, FreeNames(vocabulary)
+        parts = [side for each in lists for side in each.sides]
+        squads = [squad for side in parts for unit in side.units for squad in unit.squads]
+        squads += [squad for each in lists for squad in each.spare]
+        stats = [stat for each in squads for stat in _stats_of(each)]
+        self.stats = StatTable(
+            [*stats, *(s for e in parts for s in e.stats)], False, headings, report
         )
-        if is_named:
-            unit = self._named_units.setdefault((side, key_of(unit.name)), unit)
-        if not unit.squads:
-            side.units.append(unit)
-        return unit
+        items = dict.fromkeys(item for each in squads for item in each.gear)
+        self.gear_stats = StatTable(
+            (s for item in items for s in item.stats), True, headings, report
+        )
+        self.sides = self._sides(parts)
+        self.profiles = Profiles(vocabulary, self._names, report)
+        self.armoury = Armoury(self.gear_stats, self.stats.columns, vocabulary, self._names, report)
+        troops = {
+            id(each): Troop(
+                each, self.profiles.called(each.profile), self.stats.read(_stats_of(each))
+            )
+            for each in squads
+        }
+        self.profiles.describe(list(troops.values()))
+        for troop in troops.values():
+            self._equip(troop)
+        for side in self.sides:
+            units = (unit for part in side.parts for unit in part.units)
+            side.units = [MusteredUnit(u, [troops[id(each)] for each in u.squads]) for u in units]
+            self._settle_side(side)
+        for each in (self.stats, self.gear_stats, self.armoury):
+            each.tell()
 
-    def settle(self) -> None:
-        """Give each unit a name of its own, and the stats that its profiles would not give it."""
-        self._taken |= self.sides.keys()
-        for key, side in list(self.sides.items()):
-            if not side.units and not self.report.failed:
-                self._warn(side.cell, "row-left-out", f"{side.name} has no troops, and is left out")
-                del self.sides[key]
-        for unit in (unit for side in self.sides.values() for unit in side.units):
-            name = self._free_name(unit.name)
-            if unit.is_named and name != unit.name:
-                message = f"something else is called {unit.name}, so this unit is called {name}"
-                self._warn(unit.cell, "renamed-unit", message)
-            unit.name = name
-            for squad in unit.squads:
-                self._settle_stats(squad, unit)
-
-    def _free_name(self, name: str) -> str:
-        free, numbers = name, self._numbers.setdefault(key_of(name), count(1))
-        while key_of(free) in self._taken:
-            free = f"{name} {next(numbers)}"
-        self._taken.add(key_of(free))
-        return free
-
-    def _settle_stats(self, squad: ListedSquad, unit: ListedUnit) -> None:
-        profile, own = self.profiles[key_of(squad.profile)], {}
-        for stat, cell, value in squad.stats:
-            gear = [item for item, _ in squad.gear if stat.field in item.values]
-            if stat.owner != "model" or value.value == self._usual(stat, profile, gear):
+    def _sides(self, parts: list[ListedSide]) -> list[MusteredSide]:
+        by_key: dict[object, list[ListedSide]] = {}
+        for part in parts:  # Two players may well have called their lists the same.
+            by_key.setdefault(key_of(part.name.text) if part.may_join else part, []).append(part)
+        sides, by_letters = [], dict[str, str]()
+        for same in by_key.values():
+            place = same[0].name
+            if not any(each.units for each in same):
+                if not self._report.failed:
+                    self._warn(
+                        place, "row-left-out", f"{place.text} has no troops, and is left out"
+                    )
                 continue
-            if len(unit.squads) == 1:
-                unit.values[stat.name] = cell, value
-            elif gear:
-                message = f"{gear[-1].kind.name} gives this model another {stat.name}"
-                advice = "leave this cell blank, or make this row a unit of its own"
-                self.report.extend(cell.error("ambiguous-cell", message, advice).diagnostics)
-            else:
-                own[stat.name] = cell, value
-        if own:  # a line under the unit would change its other models too
-            squad.profile = self._free_name(f"{unit.name} {profile.name}")
-            self.profiles[key_of(squad.profile)] = Profile(squad.profile, squad.cell, profile, own)
+            sides.append(MusteredSide(name := self._names.take(place.text), same))
+            if name != place.text:
+                message = f"something else is called {place.text}, so this side is called {name}"
+                self._warn(place, "renamed-side", message)
+            elif (first := by_letters.setdefault(_letters(name), name)) != name and place.is_cell:
+                message = f"{name} is taken to be another side than {first}"
+                self._warn(place, "new-side", message, "if they are one side, spell them alike")
+        return sides
 
-    def _usual(self, stat: StatColumn, profile: Profile, gear: list[whole.Template]) -> Any:
-        """What a model of this profile, with this gear, would have anyway."""
-        while profile.like and stat.name not in profile.values:
-            profile = profile.like
-        if stat.name in profile.values and not gear:
-            return profile.values[stat.name][1].value
-        if stat.field is None:
-            return UNKNOWN
-        template = gear[-1] if gear else profile.template
-        given = template.values.get(stat.field) if template else None
-        return self.vocabulary.value(given or stat.field.initial)
+    def _equip(self, troop: Troop) -> None:
+        for item in troop.listed.gear:
+            try:
+                troop.gear.append(self.armoury.carried(item))
+            except SkirmishError as failure:
+                self._report.extend(failure.diagnostics)
 
-    def _warn(self, cell: SheetCell, code: str, message: str, advice: str | None = None) -> None:
-        self.report.extend([cell.warning(code, message, advice)])
+    def _settle_side(self, side: MusteredSide) -> None:
+        for part in side.parts:
+            for column, (cell, value) in self.stats.read(part.stats).values.items():
+                if column.owner == "side":
+                    self._agree(side.values, column, cell, value)
+                else:
+                    self._object(cell, "bad-row", "this row names no unit for this to belong to")
+        for unit in side.units:
+            wanted = unit.listed.name.text
+            unit.name = self._names.take(wanted, first=1)
+            if unit.listed.is_named and unit.name != wanted:
+                message = f"something else is called {wanted}, so this unit is called {unit.name}"
+                self._warn(unit.listed.name, "renamed-unit", message)
+            unit.totals = _added([self._totals(each) for each in unit.troops])
+            self._settle_unit(unit, side)
+        for part in side.parts:
+            units = [each.totals for each in side.units if each.listed in part.units]
+            self._check(part, _added([SideTotals(0, part.other_points), *units]))
+
+    def _settle_unit(self, unit: MusteredUnit, side: MusteredSide) -> None:
+        """Give it the stats that its profiles would not."""
+        for troop in unit.troops:
+            own = {}
+            for column, (cell, value) in troop.line.values.items():
+                if column.owner != "model":
+                    self._agree(
+                        (side if column.owner == "side" else unit).values, column, cell, value
+                    )
+                elif value.value == self.profiles.usual(column, troop):
+                    continue
+                elif all(_gives(each, column, value) for each in unit.troops):
+                    unit.values[column] = cell, value
+                elif gear := givers(column, troop):
+                    message = f"{gear[-1].kind.name} gives this model another {column.name}"
+                    advice = "leave this cell blank, or make this row a unit of its own"
+                    self._object(cell, "ambiguous-cell", message, advice)
+                else:
+                    own[column] = cell, value
+            notes = [each for each in troop.line.notes if each not in troop.profile.line.notes]
+            whose = f"{troop.profile.name}: " * (len(unit.troops) > 1)
+            unit.notes += [whose + each for each in (*notes, *troop.listed.notes)]
+            if own:  # A line under the unit would change its other models too.
+                troop.profile = self.profiles.variant(troop, own, *_variant_names(troop, unit))
+
+    def _totals(self, troop: Troop) -> SideTotals:
+        if isinstance(count := troop.listed.count, str):
+            return SideTotals(None, None)
+        each = troop.listed.points
+        for key in PRICES if each is None else ():
+            column, field = self.stats.columns.get(key), self._vocabulary.stats.get(key)
+            column = column or (field and StatColumn(key, field.type, troop.listed.profile, field))
+            if column and column.type == t.NUMBER and column.owner == "model":
+                given = troop.line.values.get(column)
+                found = given[1].value if given else self.profiles.usual(column, troop)
+                each = Fraction(found) if isinstance(found, int | Fraction) else None
+                if each:
+                    break
+        return SideTotals(count, count * (each or Fraction(0)))
+
+    def _check(self, part: ListedSide, found: SideTotals) -> None:
+        for noun, stated, total in (
+            ("points", part.stated_points, found.points),
+            ("models", part.stated_models, found.models),
+        ):
+            if stated is not None and total is not None and abs(stated - total) > Fraction(1, 100):
+                message = (
+                    f"{part.name.text} is said to have {written_number(Fraction(stated))} {noun}, "
+                    f"but what was read of it comes to {written_number(Fraction(total))}"
+                )
+                self._warn(part.name, "wrong-total", message, "compare each unit with the list")
+
+    def _agree(self, values: Values, column: StatColumn, cell: Excerpt, value: CellValue) -> None:
+        first, earlier = values.setdefault(column, (cell, value))
+        if earlier.value != value.value:
+            message = f"this says {cell.text}, but {first.name} says {first.text}"
+            if not cell.is_cell:
+                message = (
+                    f"a unit has {column.name} {first.text} and {cell.text}, and keeps the first"
+                )
+            self._object(
+                cell, "ambiguous-cell", message, f"a {column.owner} has only one {column.name}"
+            )
+
+    def _object(self, cell: Excerpt, code: str, message: str, advice: str | None = None) -> None:
+        if cell.is_cell:
+            self._report.extend(cell.error(code, message, advice).diagnostics)
+        else:
+            self._warn(cell, "stat-left-out", message)
+
+    def _warn(self, cell: Excerpt, code: str, message: str, advice: str | None = None) -> None:
+        self._report.extend([cell.warning(code, message, advice)])
+
+
+def _stats_of(squad: ListedSquad) -> list[ListedStat]:
+    if squad.points is None:
+        return squad.stats
+    source = squad.profile.source
+    price = Excerpt(source, written_number(squad.points), is_number=True)
+    return [ListedStat(Excerpt(source, POINTS), POINTS, price), *squad.stats]
+
+
+def _added(totals: list[SideTotals]) -> SideTotals:
+    if any(each.models is None for each in totals):
+        return SideTotals(None, None)
+    points = sum((each.points or 0 for each in totals), Fraction(0))
+    return SideTotals(sum(each.models or 0 for each in totals), points)
+
+
+def _gives(troop: Troop, column: StatColumn, value: CellValue) -> bool:
+    return column in troop.line.values and troop.line.values[column][1].value == value.value
+
+
+def _variant_names(troop: Troop, unit: MusteredUnit) -> list[str]:
+    """It goes by the gear that sets it apart, if there is any."""
+    peers = [each for each in unit.troops if each is not troop][:20]
+    rare = (e.name for e in troop.gear if 2 * sum(e in peer.gear for peer in peers) <= len(peers))
+    apart = list(dict.fromkeys(rare))[:2]
+    by_gear = [clipped(f"{troop.profile.name} with {listed(apart)}")] if apart else []
+    return [*by_gear, f"{unit.name} {troop.profile.name}"]
 
 
 def _letters(name: str) -> str:
@@ -223,10 +264,3 @@ def _letters(name: str) -> str:
     key = key_of(name)
     letters = "".join(sorted(filter(str.isalpha, key.rstrip(".").removesuffix("s"))))
     return letters + "".join(filter(str.isdigit, key))
-
-
-def _agree(values: Values, stat: StatColumn, cell: SheetCell, value: CellValue) -> None:
-    first, earlier = values.setdefault(stat.name, (cell, value))
-    if earlier.value != value.value:
-        message = f"this says {cell.text}, but {first.name} says {first.text}"
-        raise cell.error("ambiguous-cell", message, f"a {stat.owner} has only one {stat.name}")

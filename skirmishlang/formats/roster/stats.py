@@ -1,74 +1,246 @@
-"""The columns that hold stats: of what type each is, and in what unit."""
+"""The stats of a list: which of the game's each is, of what type, and in what unit."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from attrs import evolve, frozen
+from attrs import Factory, define, evolve, frozen
 
-from skirmishlang.diagnostics import Report
-from skirmishlang.formats.roster.cells import SheetCell
-from skirmishlang.formats.roster.columns import Column
-from skirmishlang.formats.roster.values import CellValue, type_shown, value_in
-from skirmishlang.formats.roster.vocabulary import Vocabulary
-from skirmishlang.names import as_written, closest, key_of, listed
+from skirmishlang.diagnostics import Report, SkirmishError
+from skirmishlang.formats.roster.army import POINTS, PRICES, ListedStat
+from skirmishlang.formats.roster.brackets import PRICE
+from skirmishlang.formats.roster.columns import ROLES, Headings
+from skirmishlang.formats.roster.excerpts import Excerpt
+from skirmishlang.formats.roster.values import CellValue, is_blank, type_shown, value_in
+from skirmishlang.formats.roster.vocabulary import named
+from skirmishlang.names import as_written, clipped, closest, counted, key_of, listed
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.core_names import CoreField
 
-_BASE = CoreField.BASE
+_LONGEST_VALUE = 60  # Longer text is a rule in words.
+_IN_OTHER_UNITS = re.compile(r"\d ?([cm]m|ft)|\d'$", re.IGNORECASE)
 
 
-@frozen
+@frozen(eq=False)
 class StatColumn:
     name: str
     type: t.Type
-    unit: str  # A bare number is a length in this unit. It is empty if that is in doubt.
-    heading: SheetCell
+    heading: Excerpt
     field: code.Field | None  # It is None if the rules have no such stat.
 
     @property
     def owner(self) -> str:
         return self.field.owner if self.field else "model"
 
-    def read(self, cell: SheetCell) -> CellValue:
+
+Values = dict[StatColumn, tuple[Excerpt, CellValue]]
+
+
+@define
+class StatLine:
+    values: Values = Factory(dict)
+    notes: list[str] = Factory(list)  # These could not be read as values.
+
+
+class StatTable:
+    """All the stats of models, or with `of_gear` all those of gear."""
+
+    def __init__(
+        self, stats: Iterable[ListedStat], of_gear: bool, headings: Headings, report: Report
+    ) -> None:
+        self._headings, self._vocabulary, self._report = headings, headings.vocabulary, report
+        self._of_gear = of_gear
+        self._known = self._vocabulary.gear_stats if of_gear else self._vocabulary.stats
+        self._units: dict[Excerpt, str] = {}
+        self._unread: dict[str, ListedStat] = {}
+        self._signed: set[str] = set()  # In these stats, +2 is a value and not a bonus to one.
+        by_key: dict[str, list[ListedStat]] = defaultdict(list)
+        for stat in dict.fromkeys(stats):
+            if (key := self._key(stat)) and not is_blank(stat.value):
+                by_key[key].append(stat)
+        self.columns = {key: self._column(key, found) for key, found in by_key.items()}
+
+    def _key(self, stat: ListedStat) -> str:
+        """It is empty for what is no stat, but a note."""
+        if stat.heading.is_cell:
+            return stat.key
+        key = self._headings.meaning_of(stat.heading.text) or stat.key
+        field = named(key, self._known)
+        if field and key == POINTS and (field.owner, field.type) != ("model", t.NUMBER):
+            return f"list_{key}"
+        if field and field.owner != "side" and (len(key) > 2 or key in self._known):
+            return key_of(field.name)
+        is_prose = named(key, ROLES) == "notes" or len(stat.value.text) > _LONGEST_VALUE
+        return "" if is_prose else f"list_{key}" if key in self._known else key
+
+    def _column(self, key: str, stats: list[ListedStat]) -> StatColumn:
+        if not any(re.fullmatch(r"[1-9]\d*", each.value.text) for each in stats):
+            self._signed.add(key)
+        field, cells = self._known.get(key), [self._plain(each) for each in stats]
+        shown = [t.TEXT if self._is_code(key, each) else type_shown(each) for each in cells]
+        kind = field.type if field else _likely_type(shown, stats[0])
+        under: dict[Excerpt, list[tuple[ListedStat, t.Type]]] = defaultdict(list)
+        for stat, each in zip(stats, shown, strict=True):
+            under[stat.heading].append((stat, each))
+        for heading, found in under.items() if kind in (t.LENGTH, t.LENGTH_DICE) else ():
+            self._settle_unit(heading, found)
+        name = field.name if field else key
+        twin = self._vocabulary.gear_stats.get(key)
+        if not (field or self._of_gear) and twin and not twin.is_own:
+            name = f"model_{key}"  # Under the same name, it would take the value of its weapon.
+        return StatColumn(name, kind, stats[0].heading, field)
+
+    def _settle_unit(self, heading: Excerpt, found: list[tuple[ListedStat, t.Type]]) -> None:
+        if any(_IN_OTHER_UNITS.search(stat.value.text) for stat, _ in found):
+            return
+        self._units[heading] = '"'
+        bare = (s.value for s, shown in found if shown in (t.NUMBER, t.DICE) and not s.unit)
+        if (cell := next(bare, None)) is None:
+            return
+        message = f"{heading.text} {cell.text} has no unit, so it is taken to be in inches"
+        advice = None
+        if cell.is_cell:
+            message = f"{cell.text} has no unit, so this column is taken to be in inches"
+            advice = f"to say which, head it `{heading.text} (in)` or `(cm)`"
+        self._report.extend([cell.warning("no-unit", message, advice)])
+
+    def _plain(self, stat: ListedStat) -> Excerpt:
+        """A cost of `25 pts` is 25."""
+        found = stat.key in PRICES and PRICE.fullmatch(stat.value.text)
+        return stat.value.saying(found[1]) if found else stat.value
+
+    def _is_code(self, key: str, cell: Excerpt) -> bool:
+        """In an army list, damage of 3/4 is no fraction, and a strength of +2 is not 2."""
+        is_bonus = cell.text.startswith("+") and key not in self._signed
+        return not (cell.is_cell or cell.is_number) and (is_bonus or "/" in cell.text)
+
+    def read(self, stats: Iterable[ListedStat]) -> StatLine:
+        line = StatLine()
+        for stat in (each for each in stats if each.value.text and not is_blank(each.value)):
+            column = self.columns.get(key := self._key(stat))
+            if column is None or column in line.values:
+                line.notes.append(str(stat))
+                continue
+            try:
+                line.values[column] = stat.value, self._value(key, column, stat)
+            except SkirmishError as failure:
+                line.notes.append(str(stat))
+                self._give_up(stat, column, failure)
+        return line
+
+    def _value(self, key: str, column: StatColumn, stat: ListedStat) -> CellValue:
+        cell, unit = self._plain(stat), stat.unit or self._units.get(stat.heading, "")
         sizes = re.split(r"\s*[xX×]\s*", cell.text)
-        if self.name == _BASE and len(sizes) == 2:
+        if column.name == CoreField.BASE and len(sizes) == 2:
             # In `25 x 50mm` the last unit serves for both.
-            unit = re.sub(r"^[\d.,\s]+", "", sizes[1]) or self.unit
+            unit = re.sub(r"^[\d.,\s]+", "", sizes[1]) or unit
             across, deep = (value_in(evolve(cell, typed=each), t.LENGTH, unit) for each in sizes)
             return CellValue(t.LENGTH, f"{across.text} x {deep.text}", (across.value, deep.value))
-        return value_in(cell, self.type, self.unit)
+        if column.type != t.TEXT and self._is_code(key, cell):
+            raise cell.error("bad-cell", f"`{cell.text}` is not {column.type.noun}")
+        found = value_in(cell, column.type, unit)
+        is_vital = column.field and column.name in (CoreField.WOUNDS, CoreField.BASE)
+        if is_vital and not cell.is_cell and found.value <= 0:
+            raise cell.error("bad-cell", f"{column.name} cannot be {cell.text}")
+        return found
+
+    def _give_up(self, stat: ListedStat, column: StatColumn, failure: SkirmishError) -> None:
+        found, matters = failure.diagnostics[0], self._vocabulary.is_used(column.field)
+        if not stat.value.is_cell:
+            self._unread.setdefault(f"{stat.heading.text} `{clipped(stat.value.text, 20)}`", stat)
+        elif matters:
+            self._report.extend([found])
+        else:
+            message = f"{found.message}, so it is kept as a note"
+            self._report.extend(
+                [evolve(found, code="kept-as-note", message=message, severity="warning")]
+            )
+
+    def tell(self) -> None:
+        """Say what will not come into play, once everything has been read."""
+        idle = [each for each in self.columns.values() if not self._vocabulary.is_used(each.field)]
+        for column in (each for each in idle if each.heading.is_cell):
+            lack = "do not use" if column.field else "have no stat called"
+            message = f"these rules {lack} {column.name}, so it has no effect on play"
+            self._report.extend(
+                [column.heading.warning("new-stat", message, self._advice([column]))]
+            )
+        idle = [each for each in idle if not each.heading.is_cell and each.name != POINTS]
+        whose = "gear" if self._of_gear else "models"
+        if idle:
+            names = listed((each.heading.text for each in idle), most=40)
+            message = f"these rules do not use these stats of {whose}, so they have no effect on play: {names}"
+            self._report.extend([idle[0].heading.warning("new-stat", message, self._advice(idle))])
+        wounds = self.columns.get(CoreField.WOUNDS)
+        if (
+            wounds
+            and wounds.field
+            and len(name := wounds.heading.text) == 1
+            and not wounds.heading.is_cell
+        ):
+            if key_of(name) not in self._headings.told:
+                advice = f"if it is something else, add --column {name}=NAME"
+                message = f"{name} is taken to be wounds"
+                self._report.extend([wounds.heading.warning("stat-taken", message, advice)])
+        self._tell_of_unread(whose)
+
+    def _tell_of_unread(self, whose: str) -> None:
+        used = {
+            words: stat
+            for words, stat in self._unread.items()
+            if self._vocabulary.is_used(self.columns[self._key(stat)].field)
+        }
+        others = {words: stat for words, stat in self._unread.items() if words not in used}
+        for found, outcome in ((used, ", and play goes by the rules' usual value"), (others, "")):
+            if found:
+                number, first = counted(len(found), "value"), next(iter(found.values()))
+                message = f"{number} of {whose} can only be kept as a note{outcome}: {listed(found, most=8)}"
+                self._report.extend([first.value.warning("kept-as-note", message)])
+
+    def _advice(self, idle: list[StatColumn]) -> str:
+        given = {each.field for each in self.columns.values()}
+        fields = (each for each in self._known.values() if self._vocabulary.is_used(each))
+        open_to = [each for each in fields if each.owner != "side" and each not in given]
+        known = [each.name for each in open_to if each.type.item is None and each.type != t.SHAPE]
+        paces = [
+            e.name for e in self._vocabulary.own_stats() if e.type == t.LENGTH and e in open_to
+        ]
+        for column in idle:
+            # A heading W suggests wounds.
+            begun = (name for name in known if key_of(name).startswith(column.name))
+            match = closest(column.name, known) or next(begun, None)
+            if column.type == t.LENGTH and len(paces) == 1:
+                match = paces[0]
+            if match and (column.heading.is_cell or self._known[key_of(match)].type == column.type):
+                flag = (
+                    as_written(column.heading.text)
+                    if column.heading.text
+                    else column.heading.letters
+                )
+                subject = "it" if column.heading.is_cell else column.heading.text
+                return f"if {subject} is {match}, add --column {flag}={match}"
+        heading = idle[0].heading
+        flag = as_written(heading.text) if heading.text else heading.letters
+        if not heading.is_cell:
+            return "house rules can use them" + (
+                f". To make one of them {listed(known, 'or')}, add --column STAT=NAME"
+                if known
+                else ""
+            )
+        return f"house rules can use it. If it is one of {listed(known, 'or')}, add --column {flag}=NAME"
 
 
-def stat_of(
-    column: Column, cells: list[SheetCell], vocabulary: Vocabulary, report: Report
-) -> StatColumn:
-    """`cells` are all that give this stat."""
-    field, shown = vocabulary.stats.get(column.stat), [type_shown(cell) for cell in cells]
-    kind = field.type if field else _likely_type(shown, column)
-    if not field:
-        _warn_of_new_stat(column, vocabulary, report)
-    unit = column.unit
-    bare = [cell for cell, each in zip(cells, shown, strict=True) if each in (t.NUMBER, t.DICE)]
-    in_other_units = any(re.search(r"[cm]m|ft|\d'$", cell.text, re.IGNORECASE) for cell in cells)
-    if kind in (t.LENGTH, t.LENGTH_DICE) and not unit and not in_other_units:
-        unit = '"'
-        if bare:
-            message = f"{bare[0].text} has no unit, so this column is taken to be in inches"
-            advice = f"to say which, head it `{column.heading.text} (in)` or `(cm)`"
-            report.extend([bare[0].warning("no-unit", message, advice)])
-    return StatColumn(field.name if field else column.stat, kind, unit, column.heading, field)
-
-
-def _likely_type(shown: list[t.Type], column: Column) -> t.Type:
+def _likely_type(shown: list[t.Type], first: ListedStat) -> t.Type:
     """That of most cells. A cell that does not fit it will be told of."""
     counts = Counter(shown)
-    if counts[t.TEXT] > len(shown) / 2:
+    # Half the weapons in an army list may have a range of `Melee`.
+    if counts[t.TEXT] > len(shown) * (1 / 2 if first.value.is_cell else 4 / 5):
         return t.TEXT
     del counts[t.TEXT]
-    if column.unit:
+    if first.unit:
         return t.LENGTH_DICE if counts[t.DICE] or counts[t.LENGTH_DICE] else t.LENGTH
     for fuller in (t.TARGET, t.LENGTH):  # 4 among 4+ and 5+ is 4+
         if counts[fuller]:
@@ -77,17 +249,3 @@ def _likely_type(shown: list[t.Type], column: Column) -> t.Type:
         if counts[dice]:
             counts[dice] += counts.pop(plain, 0)
     return counts.most_common(1)[0][0]
-
-
-def _warn_of_new_stat(column: Column, vocabulary: Vocabulary, report: Report) -> None:
-    heading = column.heading
-    known = [field.name for field in vocabulary.stats.values() if field.owner != "side"]
-    message = f"these rules have no stat called {column.stat}, so it has no effect on play"
-    flag = f"--column {as_written(heading.text) if heading.text else heading.letters}"
-    # A heading W suggests wounds.
-    begun = (name for name in known if key_of(name).startswith(column.stat))
-    if match := closest(column.stat, known) or next(begun, None):
-        advice = f"if it is {match}, add {flag}={match}"
-    else:
-        advice = f"house rules can use it. If it is one of {listed(known, 'or')}, add {flag}=NAME"
-    report.extend([heading.warning("new-stat", message, advice)])

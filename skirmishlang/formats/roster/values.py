@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from skirmishlang.diagnostics import Fault
-from skirmishlang.formats.roster.cells import SheetCell
+from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.limits import Limits
 from skirmishlang.names import as_written, key_of
 from skirmishlang.program import types as t
@@ -34,16 +34,28 @@ class CellValue(NamedTuple):
     value: Any
 
 
-def is_blank(cell: SheetCell) -> bool:
+def is_blank(cell: Excerpt) -> bool:
     return cell.text.casefold() in _NOTHING
 
 
-def usable_text(cell: SheetCell) -> str:
+def usable_text(cell: Excerpt) -> str:
     if cell.problem:
         raise cell.error("bad-cell", cell.problem)
     if _SPREADSHEET_ERROR.fullmatch(cell.text):
         raise cell.error("bad-cell", f"this holds the error {cell.text}", "mend its formula")
     return cell.text
+
+
+def written_text(text: str) -> str:
+    words = re.sub('["“”„]', "″", text).replace("{", "{{").replace("}", "}}")
+    return f'"{words}"'
+
+
+def written_number(number: Fraction) -> str:
+    """Exactly: 7, 7.5 or 130/3."""
+    if number.denominator == 1 or 10_000 % number.denominator:
+        return str(number)
+    return f"{Decimal(number.numerator) / number.denominator:f}"
 
 
 def written_name(name: str) -> str:
@@ -92,7 +104,7 @@ def _plain_digits(found: re.Match[str]) -> str:
     return digits.replace(",", ".")
 
 
-def type_shown(cell: SheetCell) -> t.Type:
+def type_shown(cell: Excerpt) -> t.Type:
     """What a cell looks like, where no rule says what its column holds."""
     if cell.text.casefold() in _YES | _NO:
         return t.TRUTH
@@ -103,7 +115,7 @@ def type_shown(cell: SheetCell) -> t.Type:
     return found.type if found else t.TEXT
 
 
-def value_in(cell: SheetCell, wanted: t.Type, unit: str = "") -> CellValue:
+def value_in(cell: Excerpt, wanted: t.Type, unit: str = "") -> CellValue:
     """`unit` is that of a length which is given as a bare number."""
     try:
         found = read_value(usable_text(cell), wanted, unit, cell.is_number)
@@ -125,8 +137,7 @@ def _with_unit(bare: CellValue, unit: str) -> CellValue | None:
 
 def read_value(text: str, wanted: t.Type, unit: str, is_number: bool = False) -> CellValue | None:
     if wanted == t.TEXT:
-        words = re.sub('["“”„]', "″", text).replace("{", "{{").replace("}", "}}")
-        return CellValue(wanted, f'"{words}"', text)
+        return CellValue(wanted, written_text(text), text)
     if wanted == t.TRUTH:
         truth = text.casefold() in {*_YES, "1"}
         is_either = truth or text.casefold() in {*_NO, "0"}
@@ -136,7 +147,7 @@ def read_value(text: str, wanted: t.Type, unit: str, is_number: bool = False) ->
         return CellValue(wanted, written_name(word), word) if word else None
     if wanted not in (*_SCANNED.values(), t.LENGTH_DICE):
         advice = "make this a column of notes with --column, and set it in the scenario"
-        raise Fault("bad-cell", f"a spreadsheet cannot give {wanted.noun}", advice)
+        raise Fault("bad-cell", f"a list cannot give {wanted.noun}", advice)
     found = literal(text, is_number)
     if found and (found.type, wanted) in _WITHOUT_A_UNIT:
         if not unit:

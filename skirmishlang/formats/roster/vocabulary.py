@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any, TypeVar
 
 from skirmishlang.categories import Category
@@ -10,8 +12,10 @@ from skirmishlang.layers.rulebook import GEAR, PROFILES
 from skirmishlang.loading import Game
 from skirmishlang.names import key_of
 from skirmishlang.program import code, whole
+from skirmishlang.program import types as t
 
 _T = TypeVar("_T")
+_SIMPLE = (t.NUMBER, t.LENGTH, t.TARGET, t.DICE, t.LENGTH_DICE)
 UNKNOWN = object()  # This stands for a value that depends on the battle.
 
 
@@ -27,6 +31,17 @@ class Vocabulary:
             for field in program.fields[owner]
             if field.category == Category.STAT
         }
+        self.gear_stats = {key_of(field.name): field for field in program.fields["gear"]}
+        self._core = set(program.core_fields.values())
+
+    def is_used(self, field: code.Field | None) -> bool:
+        """Whether a stat has any effect on play."""
+        return field is not None and (field.is_read or field in self._core)
+
+    def own_stats(self) -> list[code.Field]:
+        """The stats of models that the game goes by, beyond those that every game has."""
+        fields = (each for each in self.stats.values() if each.owner != "side" and each.is_read)
+        return [each for each in fields if each not in self._core and each.type in _SIMPLE]
 
     def value(self, formula: whole.Formula | None) -> Any:
         fixed = formula and all(
@@ -36,6 +51,40 @@ class Vocabulary:
         if not (formula and fixed):
             return UNKNOWN
         return self._table.value_of(formula, *[None] * len(formula.parameters))
+
+
+class FreeNames:
+    """Sides, units, profiles and gear each need a name that nothing else has."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._taken = {*vocabulary.profiles, *vocabulary.gear}
+        self._numbers: dict[tuple[str, int], Iterator[int]] = {}
+
+    def take(self, name: str, *others: str, first: int = 2) -> str:
+        """The first of these that is free, or else the name with a number."""
+        numbers = self._numbers.setdefault((key_of(name), first), count(first))
+        free = next((each for each in (name, *others) if _key(each) not in self._taken), name)
+        while _key(free) in self._taken:
+            free = f"{name} {next(numbers)}"
+        self._taken.add(_key(free))
+        return free
+
+
+def _key(name: str) -> str:
+    return key_of(re.sub('["“”„]', "″", name))
+
+
+def stat_key(heading: str) -> str:
+    """It is empty if the heading has no letters or digits."""
+    words = re.sub(r"\(s\)|[^\w\s]", lambda found: "" if found[0][1:] else " ", heading)
+    return key_of(words).strip("_")
+
+
+def stems(name: str) -> list[str]:
+    """Its words, spelt so that a plural is the same as its singular."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"['’]", "", name).casefold())
+    plain = (re.sub("ves$", "f", re.sub("men$", "man", word)) for word in words)
+    return [re.sub("(?<=..)(ies|es|e|y|[sz])$", "", word).rstrip("s") or word for word in plain]
 
 
 def named(name: str, known: Mapping[str, _T]) -> _T | None:

@@ -24,7 +24,6 @@ _A_DATE = "the spreadsheet has turned this into a date or a time"
 
 def read_workbook(data: bytes, source: Source, limits: Limits) -> list[Sheet]:
     try:
-        import defusedxml  # type: ignore[import-untyped]  # noqa: F401  openpyxl uses it if it can
         from openpyxl.reader.excel import ExcelReader
     except ImportError:
         advice = 'save it as CSV, or install that with: pip install "skirmishlang[xlsx]"'
@@ -80,7 +79,7 @@ class _Reader:
         self.visited = 0
 
     def sheet(self, values: Any, formulas: Any) -> Sheet:
-        blank = SheetCell(self.source, values.title if self.several else "", 1, 1, "")
+        blank = SheetCell(self.source, sheet=values.title if self.several else "")
         cells = {}
         for found in self._cells(formulas):
             if found.data_type == "f":

@@ -1,0 +1,292 @@
+"""Reads a roster from BattleScribe or New Recruit, whose XML and JSON are the same tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from skirmishlang.categories import Category
+from skirmishlang.formats.roster.army import (
+    ListedItem,
+    ListedSide,
+    ListedSquad,
+    ListedStat,
+    ListedUnit,
+)
+from skirmishlang.formats.roster.documents import Record
+from skirmishlang.formats.roster.excerpts import Excerpt
+from skirmishlang.formats.roster.loadouts import (
+    ONE_TO_A_UNIT,
+    Quartermaster,
+    Stock,
+    charge,
+    grouped,
+    with_wounds,
+)
+from skirmishlang.formats.roster.selections import Selection, Statline, costs_of, likeliest
+from skirmishlang.formats.roster.values import written_number
+from skirmishlang.formats.roster.vocabulary import stems
+
+_POINTS = re.compile(r"(pts?|points?)\.?", re.IGNORECASE)
+
+
+def read_battlescribe(roster: Record, place: Excerpt, stores: Quartermaster) -> ListedSide:
+    side = ListedSide(place.saying(roster.text("name") or place.text))
+    forces, stated = list(_forces(roster)), costs_of(roster)
+    spent = [name for name, cost in stated.items() if cost]
+    names = [*spent, *stated, "pts"]
+    currency = next((each for each in spent if _POINTS.fullmatch(each)), None)
+    currency = currency or max(
+        names, key=lambda each: (stated.get(each, 0), bool(_POINTS.fullmatch(each)))
+    )
+    if roster.each("costs") or spent:
+        side.stated_points = stated.get(currency)
+    totals = ", ".join(f"{written_number(stated[name])} {name}" for name in spent)
+    side.notes += filter(None, [roster.text("gameSystemName"), totals, roster.text("customNotes")])
+    reader = _Reader(side, place, stores)
+    for force in forces:
+        side.notes.append(
+            ", ".join(
+                filter(
+                    None, map(force.text, ("name", "catalogueName", "customName", "customNotes"))
+                )
+            )
+        )
+        side.notes += [": ".join(filter(None, each)) for each in _rules(force)]
+        side.other_points += costs_of(force).get(currency, 0) if force.each("costs") else 0
+        for each in force.each("selections"):
+            reader.add(Selection(each, currency))
+    return side
+
+
+def _forces(holder: Record) -> Iterator[Record]:
+    for force in holder.each("forces"):
+        # The first BattleScribe kept selections under their categories.
+        sorted_away = [
+            e.fields for group in force.each("categories") for e in group.each("selections")
+        ]
+        own = [each.fields for each in force.each("selections")]
+        yield Record(force.fields | {"selections": own + sorted_away})
+        yield from _forces(force)
+
+
+def _rules(record: Record) -> list[tuple[str, str]]:
+    return [(each.text("name"), each.text("description")) for each in record.each("rules")]
+
+
+class _Reader:
+    def __init__(self, side: ListedSide, place: Excerpt, stores: Quartermaster) -> None:
+        self._side, self._place, self._stores = side, place, stores
+        self._unit = ListedUnit(place)
+
+    def add(self, top: Selection) -> None:
+        if not top.is_troops:
+            self._set_aside(top)
+        elif top.sort == "upgrade" and not top.statlines and any(e.holds_models for e in top.parts):
+            self._set_aside(top, alone=True)  # It is a warband or a platoon, which holds units.
+            for part in top.parts:
+                self.add(part)
+        else:
+            self._add_unit(top)
+
+    def _set_aside(self, top: Selection, alone: bool = False) -> None:
+        """Keep what is no model as notes, and its cost as the side's."""
+        chosen = [top] if alone else list(top.walk())
+        cost = top.cost if alone else top.total
+        self._side.other_points += cost
+        names = ", ".join(each.name for each in chosen[1:])
+        price = f" ({written_number(cost)} points)" if cost else ""
+        self._side.notes += [top.name + f": {names}" * bool(names) + price] * (
+            not alone or bool(cost)
+        )
+        for each in chosen:
+            texts = [*((p.name, p.words) for p in each.profiles), *_rules(each.record)]
+            self._side.notes += [": ".join(filter(None, each)) for each in texts]
+
+    def _add_unit(self, top: Selection) -> None:
+        own_name = top.record.text("customName")
+        unit = self._unit = ListedUnit(
+            self._place.saying(own_name or top.size[1]), is_named=bool(own_name)
+        )
+        others: list[Selection] = []
+        unit.squads = grouped(self._models(top, [], others, is_model=top.sort == "model"))
+        if unit.squads:
+            self._side.units.append(unit)
+        for each in top.walk():
+            unit.notes += filter(None, [each.record.text("customNotes")])
+        if keywords := [each.text("name") for each in top.record.each("categories")]:
+            unit.notes.append(", ".join(keywords))
+        for each in others:
+            self.add(each)
+
+    def _models(
+        self, top: Selection, above: Sequence[Statline], others: list[Selection], is_model: bool
+    ) -> list[ListedSquad]:
+        """One for each model in it. Units within it, such as its transport, go to `others`."""
+        statlines, models, gear = [*top.statlines, *above], [], []
+        for part in top.parts:
+            if (
+                part.sort == "unit"
+                and part.is_troops
+                and (part.holds_models or _is_apart(part, top))
+            ):
+                others.append(part)
+            elif part.is_a_model(top, statlines):
+                models += self._models(part, statlines, others, is_model=True)
+            elif part.holds_models or any(
+                each.is_a_model(part, statlines)
+                for each in part.parts
+                if not is_model and each.statlines and not statlines
+            ):
+                models += self._models(part, statlines, others, is_model=False)
+            else:
+                gear.append(part)
+        stocks = [stock for each in gear for stock in self._stocks(each)] + self._carried(top)
+        own = self._statline(top, above, gear)
+        is_counted = is_model or (not above and not top.holds_models) or bool(top.statlines)
+        if (models and _is_also_a_model(top, own, models, gear)) or (not models and is_counted):
+            bearers = self._stores.models(self._pattern(top, own), top.size[0])
+            models = bearers + models
+        else:
+            bearers, own = models, None
+        if not bearers:
+            self._set_aside(top, alone=True)
+            for each in gear:
+                self._set_aside(each)
+            return models
+        used = {each.profile.text for each in models}
+        spare = (each for each in top.statlines if each is not own and each.name not in used)
+        self._unit.notes += [f"{each.name}: {each.words}" for each in spare]
+        charge(bearers, top.cost)
+        self._hand_out(top, bearers, stocks)
+        return models
+
+    def _statline(
+        self, top: Selection, above: Sequence[Statline], gear: list[Selection]
+    ) -> Statline | None:
+        carried = [line for each in gear for part in each.walk() for line in part.statlines]
+        found = likeliest(top.name, top.statlines or above) or likeliest(top.name, carried)
+        # A second knife may carry the stats of `Marine (two knives)`.
+        changed = (each for each in carried if found and each.name.startswith(f"{found.name} ("))
+        return next(changed, found)
+
+    def _pattern(self, top: Selection, statline: Statline | None) -> ListedSquad:
+        name = top.size[1]
+        if statline is None:
+            return ListedSquad(self._place.saying(name))
+        # It may have only borrowed the stats of another, as a champion does of his unit.
+        is_kin = set(stems(re.split(r" w/| with ", name)[0])) <= set(stems(statline.name))
+        is_its_own = (
+            statline in top.statlines
+            or is_kin
+            or name.startswith(statline.name.partition(" (")[0] + " w")
+        )
+        profile = self._place.saying((statline.name if is_its_own else "") or name)
+        squad = ListedSquad(profile, stats=with_wounds(self._stats(statline)))
+        if (own_name := top.record.text("customName")) not in ("", self._unit.name.text):
+            squad.notes.append(f"called {own_name}")
+        return squad
+
+    def _hand_out(self, top: Selection, models: list[ListedSquad], stocks: list[Stock]) -> None:
+        """A number is usually the total, but some games write 1 for what every model has."""
+        size = len(models)
+        is_bare = not any(item.category == Category.WEAPON for each in models for item in each.gear)
+        counts_totals = any(each.number > 1 for each in stocks)
+        shared = []
+        for stock in stocks:
+            is_doubtful = stock.number == 1 and size > 1
+            is_for_all = (
+                is_bare and not counts_totals and not ONE_TO_A_UNIT.search(stock.item.name.text)
+            )
+            if is_doubtful:
+                self._stores.guessed(self._unit.name)
+            shared.append(evolve(stock, number=size) if is_doubtful and is_for_all else stock)
+        self._stores.share(models, shared, self._unit.name)
+        for item in self._abilities(top):
+            for model in models:
+                model.gear += [item] * all(each.name != item.name for each in model.gear)
+
+    def _carried(self, top: Selection) -> list[Stock]:
+        """The weapons whose stats stand on the model itself."""
+        weapons = (each for each in top.profiles if each.is_weapon)
+        return [Stock(self._item(each.name, [each]), top.size[0]) for each in weapons]
+
+    def _abilities(self, top: Selection) -> list[ListedItem]:
+        texts = [(e.name, e.words, e.sort) for e in top.profiles if not (e.is_model or e.is_weapon)]
+        items = []
+        for name, words, sort in [*texts, *((*each, "") for each in _rules(top.record))]:
+            if name.startswith(top.name) or (
+                stems(name)[:1] == stems(top.name)[:1] and "track" in sort.lower()
+            ):
+                self._unit.notes.append(f"{name} ({sort}): {words}")
+            elif name:
+                items.append(
+                    ListedItem(
+                        self._place.saying(name), Category.KEYWORD, (), (words,) * bool(words)
+                    )
+                )
+        return items
+
+    def _stocks(self, top: Selection) -> Iterator[Stock]:
+        weapons = [each for each in top.profiles if each.is_weapon]
+        # `Frag and Krak` is two weapons, but `Plasma, standard` and `Plasma, supercharged` are one.
+        are_several = len({tuple(stems(each.name)[:1]) for each in weapons}) > 1 and re.search(
+            r"&| and |,", top.name
+        )
+        if are_several:
+            rest = [each for each in top.profiles if not each.is_weapon]
+            for each in weapons:
+                yield Stock(
+                    self._item(each.name, [each, *rest], top), top.number, top.cost / len(weapons)
+                )
+        elif top.profiles or top.cost or not top.parts or top.record.each("rules"):
+            yield Stock(self._item(top.name, top.profiles, top), top.number, top.cost)
+        else:
+            self._unit.notes.append(f"{top.name}: {', '.join(each.name for each in top.parts)}")
+        for part in top.parts:
+            yield from self._stocks(part)
+
+    def _item(
+        self, name: str, profiles: list[Statline], top: Selection | None = None
+    ) -> ListedItem:
+        weapon = next((each for each in profiles if each.is_weapon), None)
+        main = weapon or next(
+            (each for each in profiles if each.is_model and stems(each.name) == stems(name)), None
+        )
+        texts = [(each.name, each.words) for each in profiles if each is not main]
+        texts += _rules(top.record) if top else []
+        notes = [
+            words if title == name else ": ".join(filter(None, (title, words)))
+            for title, words in texts
+        ]
+        category = Category.WEAPON if weapon else Category.GEAR
+        stats = self._stats(main) if main else []
+        return ListedItem(
+            self._place.saying(name or "Unnamed"),
+            category,
+            tuple(stats),
+            tuple(filter(None, notes)),
+        )
+
+    def _stats(self, statline: Statline) -> list[ListedStat]:
+        return [ListedStat.of(self._place, name, value) for name, value in statline.stats]
+
+
+def _is_apart(part: Selection, top: Selection) -> bool:
+    """Whether it is a unit of its own, and not one of the models of `top`."""
+    return bool(part.statlines) and not set(stems(part.name)) & set(stems(top.name))
+
+
+def _is_also_a_model(
+    top: Selection, statline: Statline | None, models: list[ListedSquad], gear: list[Selection]
+) -> bool:
+    """A commander is, with drones under him. A squad is not, though it may hold their stats."""
+    if statline is None or statline not in top.statlines:
+        return False
+    stats = [value for _, value in statline.stats]
+    if any([stat.value.typed for stat in each.stats] == stats for each in models):
+        return False
+    is_named = set(stems(statline.name)) & set(stems(top.name))
+    return top.sort == "model" or bool(is_named and any(each.is_armed for each in gear))
