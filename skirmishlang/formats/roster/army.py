@@ -1,4 +1,4 @@
-"""An army list as its own file gives it. Every reader fills this, and it knows nothing of the game."""
+"""An army list as its own file gives it, whatever the game. Every reader fills this."""
 
 from __future__ import annotations
 

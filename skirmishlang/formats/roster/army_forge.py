@@ -131,7 +131,7 @@ class _Reader:
         return item
 
     def _unpack(self, model: ListedSquad) -> None:
-        """Give it what its items hold. Ratings of one rule add up, and those of Tough are wounds."""
+        """Give it what its items hold. Ratings of one rule add up, and Tough is its wounds."""
         gear, ratings = [], Counter[str]()
         for item in model.gear:
             gear += [item, *map(self._item, self._contents.get(item, ()))]

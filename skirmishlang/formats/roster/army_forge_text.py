@@ -1,4 +1,4 @@
-"""Turns the text that Army Forge shares into the tree of its JSON, so that one reader serves both."""
+"""Turns the text that Army Forge shares into the tree of its JSON, so one reader serves both."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from skirmishlang.formats.roster.text_lines import plain_line, split_items
 from skirmishlang.names import clipped
 
 _UNIT = re.compile(
-    r"(?:(?P<copies>\d\d?)x )?(?P<name>.+?) \[(?P<size>\d{1,9})\] Q(?P<quality>\d)\+ D(?P<defense>\d)\+"
-    r"(?P<rest>.*)"
+    r"(?:(?P<copies>\d\d?)x )?(?P<name>.+?) \[(?P<size>\d{1,9})\]"
+    r" Q(?P<quality>\d)\+ D(?P<defense>\d)\+(?P<rest>.*)"
 )
 _ITEM = re.compile(
-    r'(?:(?P<count>\d{1,9})x )?(?:(?P<range>\d{1,3})" )?(?P<name>[^(]*[^( ]) ?(?:\((?P<inside>.*)\))?'
+    r'(?:(?P<count>\d{1,9})x )?(?:(?P<range>\d{1,3})" )?'
+    r"(?P<name>[^(]*[^( ]) ?(?:\((?P<inside>.*)\))?"
 )
 _ATTACKS = re.compile(r"A(\d{1,3})")
 _RANGE = re.compile(r"""(\d{1,3})(?:["”″]|'')""")

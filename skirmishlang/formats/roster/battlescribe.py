@@ -29,6 +29,7 @@ from skirmishlang.formats.roster.selections import Selection, Statline, costs_of
 from skirmishlang.formats.roster.values import written_number
 from skirmishlang.formats.roster.vocabulary import stems
 
+_GROUPS = set(stems("squad team unit mob pack squadron"))
 _POINTS = re.compile(r"(pts?|points?)\.?", re.IGNORECASE)
 
 
@@ -135,15 +136,11 @@ class _Reader:
                 others.append(part)
             elif part.is_a_model(top, statlines):
                 models += self._models(part, statlines, others, is_model=True)
-            elif part.holds_models or any(
-                each.is_a_model(part, statlines)
-                for each in part.parts
-                if not is_model and each.statlines and not statlines
-            ):
+            elif part.holds_models or (not (is_model or statlines) and part.is_troops):
                 models += self._models(part, statlines, others, is_model=False)
             else:
                 gear.append(part)
-        stocks = [stock for each in gear for stock in self._stocks(each)] + self._carried(top)
+        stocks = [stock for each in gear for stock in self._stocks(each)]
         own = self._statline(top, above, gear)
         is_counted = is_model or (not above and not top.holds_models) or bool(top.statlines)
         if (models and _is_also_a_model(top, own, models, gear)) or (not models and is_counted):
@@ -176,14 +173,13 @@ class _Reader:
         name = top.size[1]
         if statline is None:
             return ListedSquad(self._place.saying(name))
-        # It may have only borrowed the stats of another, as a champion does of his unit.
-        is_kin = set(stems(re.split(r" w/| with ", name)[0])) <= set(stems(statline.name))
-        is_its_own = (
-            statline in top.statlines
-            or is_kin
-            or name.startswith(statline.name.partition(" (")[0] + " w")
+        # It may have only borrowed the stats of another, as a champion does those of his unit.
+        plain = re.split(r" w/| with ", name)[0]
+        own, lent = set(stems(plain)), set(stems(statline.name)) - _GROUPS
+        is_its_own = statline in top.statlines or own < lent
+        profile = self._place.saying(
+            statline.name if is_its_own and statline.name else plain or name
         )
-        profile = self._place.saying((statline.name if is_its_own else "") or name)
         squad = ListedSquad(profile, stats=with_wounds(self._stats(statline)))
         if (own_name := top.record.text("customName")) not in ("", self._unit.name.text):
             squad.notes.append(f"called {own_name}")
@@ -203,15 +199,12 @@ class _Reader:
             if is_doubtful:
                 self._stores.guessed(self._unit.name)
             shared.append(evolve(stock, number=size) if is_doubtful and is_for_all else stock)
+        weapons = (each for each in top.profiles if each.is_weapon)
+        shared += [Stock(self._item(each.name, [each]), size) for each in weapons]
         self._stores.share(models, shared, self._unit.name)
         for item in self._abilities(top):
             for model in models:
                 model.gear += [item] * all(each.name != item.name for each in model.gear)
-
-    def _carried(self, top: Selection) -> list[Stock]:
-        """The weapons whose stats stand on the model itself."""
-        weapons = (each for each in top.profiles if each.is_weapon)
-        return [Stock(self._item(each.name, [each]), top.size[0]) for each in weapons]
 
     def _abilities(self, top: Selection) -> list[ListedItem]:
         texts = [(e.name, e.words, e.sort) for e in top.profiles if not (e.is_model or e.is_weapon)]

@@ -16,11 +16,11 @@ MEANINGS = ("models", "points", "name")
 SHAPES = ("round", "square", "plain")
 NUMBER = r"(?:\d{1,3}(?:[,. ]\d{3}){1,2}(?!\d)|\d{1,9}(?:[.,]\d\d?(?!\d))?)"
 _POINTS = r"(?:points?|pts?|pnts|punkte|pkt|puntos|punti|p|gc|credits?|cr|ducats?|gold|ss)\b\.?"
-_MODELS = r"(?:models?|figures?|figs?|minis?|men|strong)\b"
+_MODELS = r"(?:models?|figures?|figs?|minis?|m[ae]n|strong)\b"
 PRICE = re.compile(
     rf"(?<![\w.])(?<!\d,)([+-]?{NUMBER})(?: ?/ ?{NUMBER})? ?{_POINTS}(?![\w-])", re.I
 )
-SIZE = re.compile(rf"(?<![\w.])(\d{{1,9}}) ?{_MODELS}(?![\w-]| at )", re.I)
+SIZE = re.compile(rf"(?<![\w.])(\d{{1,9}})[ -]?{_MODELS}(?![\w-]| at )", re.I)
 BARE = re.compile(rf"\( ?({NUMBER}) ?\)|\[ ?({NUMBER}) ?\]")
 
 

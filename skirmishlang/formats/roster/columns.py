@@ -7,10 +7,11 @@ from collections.abc import Mapping
 
 from attrs import evolve, frozen
 
-from skirmishlang.diagnostics import Source
 from skirmishlang.formats.roster.cells import Row, Sheet, SheetCell
+from skirmishlang.formats.roster.values import is_blank, type_shown
 from skirmishlang.formats.roster.vocabulary import Vocabulary, named, stat_key
 from skirmishlang.names import key_of
+from skirmishlang.program import types as t
 
 _HEADINGS = {
     "side": "side army force faction team player",
@@ -29,10 +30,12 @@ _SECOND_CHOICES = {
     "unit": "model fighter troop character warrior figure miniature model_name",
     "count": "amount num how_much model_count number_of_model no_of_model number_of_figure figs",
     "gear": "rule ability trait armament loadout kit item upgrade option",
+    "row_points": "total subtotal total_point total_pts total_cost point_total unit_total",
 }
 _LESSER_ROLES = {word: role for role, words in _SECOND_CHOICES.items() for word in words.split()}
 ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _UNIT_IN_HEADING = re.compile(r"""[\s(\[]+(?:in )?(inches|inch|in|cm|mm|["”″])[)\]]?$""", re.I)
+_OF_GEAR = re.compile(r"(^|_)(equipment|wargear)(_|$)|_weapons?$")
 _MOST_ROWS_ABOVE = 50
 
 
@@ -64,16 +67,6 @@ class Headings:
     def merit(self, sheet: Sheet) -> int:
         return max(map(self._merit, sheet.rows[:_MOST_ROWS_ABOVE]), default=0)
 
-    def head_a_table(self, lines: list[str]) -> bool:
-        """Whether a text has a row of headings. A lone `Units` may only head a part of a list."""
-        for n, line in enumerate(lines[:_MOST_ROWS_ABOVE]):
-            words = [each.strip('" ') for each in re.split("[,;\t|]", line.strip("|"))]
-            row = [SheetCell(Source("", ""), each, column=at) for at, each in enumerate(words, 1)]
-            is_first = n == 0 and (len(row) > 1 or key_of(words[0]) in ROLES)
-            if self._merit(row) > (0 if is_first else 2):
-                return True
-        return False
-
     def find(self, sheet: Sheet) -> int | None:
         """Which of the rows holds the headings."""
         merits = list(map(self._merit, sheet.rows[:_MOST_ROWS_ABOVE]))
@@ -82,7 +75,7 @@ class Headings:
     def _merit(self, row: Row) -> int:
         columns = {c.column: self._column(c, self.told.get(self._told_as(c))) for c in row}
         is_wide = len(row) > 1  # A lone `Troops` is more likely a title.
-        roles = [each.role for each in (_with_lesser(columns) if is_wide else columns).values()]
+        roles = [each.role for each in (_with_lesser(columns, []) if is_wide else columns).values()]
         by_letter = [self.told.get(cell.letters.lower(), "") for cell in row]
         if not {"unit", "profile"} & {*roles, *map(key_of, by_letter)}:
             return 0
@@ -100,7 +93,7 @@ class Headings:
             key = next((each for each in keys if each in self.told), "")
             self.heeded.add(key)
             columns[number] = self._column(cell, self.told.get(key))
-        return _with_lesser(columns)
+        return _with_lesser(columns, below)
 
     def _told_as(self, cell: SheetCell) -> str:
         """`Move (cm)` may also be called `Move`."""
@@ -111,7 +104,7 @@ class Headings:
         words, unit = told or cell.text, ""
         if found := _UNIT_IN_HEADING.search(cell.text):
             words, unit = told or cell.text[: found.start()], found[1]
-        key = stat_key(words)
+        key = "count" if words == "##" else stat_key(words)
         if key in _HEADINGS:
             return Column(cell, key)
         if stat := named(key, self.vocabulary.stats):
@@ -124,13 +117,16 @@ class Headings:
         return Column(cell, "new", key, unit, is_told=told is not None)
 
 
-def _with_lesser(columns: dict[int, Column]) -> dict[int, Column]:
+def _with_lesser(columns: dict[int, Column], below: list[Row]) -> dict[int, Column]:
     found, taken = dict(columns), {each.role for each in columns.values()}
     taken |= {"unit"} if "profile" in taken else set()
     for number, column in columns.items():
-        role = named(column.stat, _LESSER_ROLES)
-        is_open = column.role == "new" and not column.is_told
-        if role and is_open and (role == "gear" or role not in taken):
+        role = named(column.stat, _LESSER_ROLES) or ("gear" if _OF_GEAR.search(column.stat) else "")
+        if column.role != "new" or column.is_told or not role or role in taken - {"gear"}:
+            continue
+        cells = [c for row in below for c in row if c.column == number and not is_blank(c)]
+        words = sum(type_shown(cell) == t.TEXT for cell in cells)
+        if not cells or (2 * words > len(cells)) == (role not in ("count", "row_points")):
             found[number] = Column(column.heading, role)
             taken.add(role)
     return found

@@ -30,7 +30,7 @@ class Excerpt:
     is_number: bool = False  # The file stores it as a number, so its point is a decimal point.
     problem: str = ""  # This says why it is of no use as a value.
 
-    # A slip in a cell can be mended, so it is an error. What a program wrote must be taken as it is.
+    # A slip in a cell can be mended, so it is an error. A program's list is taken as it is.
     is_cell: ClassVar[bool] = False
 
     @property

@@ -20,6 +20,7 @@ from skirmishlang.formats.roster.army import (
 )
 from skirmishlang.formats.roster.columns import Headings
 from skirmishlang.formats.roster.excerpts import Excerpt
+from skirmishlang.formats.roster.idle_stats import idle_stats
 from skirmishlang.formats.roster.profiles import Profiles, Troop, givers
 from skirmishlang.formats.roster.stats import StatColumn, StatTable, Values
 from skirmishlang.formats.roster.values import CellValue, written_number
@@ -106,8 +107,9 @@ class Forces:
             units = (unit for part in side.parts for unit in part.units)
             side.units = [MusteredUnit(u, [troops[id(each)] for each in u.squads]) for u in units]
             self._settle_side(side)
-        for each in (self.stats, self.gear_stats, self.armoury):
-            each.tell()
+        self.armoury.tell()
+        for table in (self.stats, self.gear_stats):
+            report.extend(idle_stats(table, headings))
 
     def _sides(self, parts: list[ListedSide]) -> list[MusteredSide]:
         by_key: dict[object, list[ListedSide]] = {}
@@ -154,7 +156,8 @@ class Forces:
             unit.totals = _added([self._totals(each) for each in unit.troops])
             self._settle_unit(unit, side)
         for part in side.parts:
-            units = [each.totals for each in side.units if each.listed in part.units]
+            own = set(part.units)
+            units = [each.totals for each in side.units if each.listed in own]
             self._check(part, _added([SideTotals(0, part.other_points), *units]))
 
     def _settle_unit(self, unit: MusteredUnit, side: MusteredSide) -> None:
@@ -188,7 +191,8 @@ class Forces:
         each = troop.listed.points
         for key in PRICES if each is None else ():
             column, field = self.stats.columns.get(key), self._vocabulary.stats.get(key)
-            column = column or (field and StatColumn(key, field.type, troop.listed.profile, field))
+            if field and not column:
+                column = StatColumn(key, field.type, troop.listed.profile, field)
             if column and column.type == t.NUMBER and column.owner == "model":
                 given = troop.line.values.get(column)
                 found = given[1].value if given else self.profiles.usual(column, troop)
@@ -202,7 +206,7 @@ class Forces:
             ("points", part.stated_points, found.points),
             ("models", part.stated_models, found.models),
         ):
-            if stated is not None and total is not None and abs(stated - total) > Fraction(1, 100):
+            if stated is not None and total is not None and round(Fraction(stated) - total, 2):
                 message = (
                     f"{part.name.text} is said to have {written_number(Fraction(stated))} {noun}, "
                     f"but what was read of it comes to {written_number(Fraction(total))}"
@@ -242,7 +246,7 @@ def _stats_of(squad: ListedSquad) -> list[ListedStat]:
 def _added(totals: list[SideTotals]) -> SideTotals:
     if any(each.models is None for each in totals):
         return SideTotals(None, None)
-    points = sum((each.points or 0 for each in totals), Fraction(0))
+    points = Fraction(sum(each.points or 0 for each in totals))
     return SideTotals(sum(each.models or 0 for each in totals), points)
 
 

@@ -1,4 +1,4 @@
-"""From the bytes of army lists to text in the language, which has been checked against its rules."""
+"""From the bytes of army lists to text in the language, checked against its rules."""
 
 from __future__ import annotations
 
@@ -55,7 +55,8 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
         except SkirmishError as failure:
             report.extend(failure.diagnostics)
     if brackets.questions or len(lists) < len(files):
-        return Imported(report.in_order(), questions=tuple(brackets.questions.values()))
+        errors = tuple(each for each in report.in_order() if each.severity == "error")
+        return Imported(errors, questions=tuple(brackets.questions.values()))
     try:
         if request.as_force:
             _keep_one_side(lists, request.side)

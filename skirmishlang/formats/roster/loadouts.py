@@ -36,7 +36,7 @@ class Quartermaster:
     """Works with a squad for each model. It counts them, and remembers what it had to guess."""
 
     def __init__(self, limits: Limits) -> None:
-        self._limits, self._models, self._work = limits, 0, 0
+        self._limits, self._models, self._units, self._work = limits, 0, 0, 0
         self._guessed: dict[str, Excerpt] = {}
 
     def models(self, pattern: ListedSquad, number: int) -> list[ListedSquad]:
@@ -48,8 +48,13 @@ class Quartermaster:
             for _ in range(number)
         ]
 
+    def count_units(self, number: int) -> None:
+        self._units += number
+        if self._units > self._limits.models:
+            raise self._limits.exceeded("models", "this list has too many units")
+
     def share(self, models: Sequence[ListedSquad], stocks: Iterable[Stock], unit: Excerpt) -> None:
-        """What most have goes to the last models, and what few have fills the gaps that it leaves."""
+        """What most have goes to the last models, and what few have fills the gaps."""
         stocks, size = [each for each in stocks if each.number > 0], len(models)
         self._work += size * len(stocks)
         if self._work > self._limits.list_items // MOST_OF_ONE_ITEM:

@@ -113,7 +113,8 @@ class Profiles:
         for troop in giving:
             blank = [column.name for column in given if column not in troop.line.values]
             if blank and not troop.line.notes:
-                message = f"this row gives no {listed(blank, 'or')}, and takes none from other rows of {profile.name}"
+                message = f"this row gives no {listed(blank, 'or')}, "
+                message += f"and takes none from other rows of {profile.name}"
                 self._warn(
                     troop.listed.profile, "blank-cell", message, "fill it in if it is the same"
                 )
@@ -130,8 +131,9 @@ class Profiles:
         return [each.name for each in self._games.values()]
 
     def _unknown(self, name: Excerpt) -> SkirmishError:
-        advice = f"{suggestion(name.text, self._known(), 'They have') or ''} A new profile needs stats or a "
-        advice += "Like column, a side goes in a Side column, and a remark starts with #."
+        advice = f"{suggestion(name.text, self._known(), 'They have') or ''} A new profile needs "
+        advice += "stats or a Like column, a side goes in a Side column, and a remark "
+        advice += "starts with #."
         message = f"these rules have no profile called {name.text}"
         return name.error("unknown-profile", message, advice.lstrip())
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from pathlib import PurePath
 
 from skirmishlang.diagnostics import Fault, Report, Source
@@ -20,6 +19,7 @@ from skirmishlang.formats.roster.excerpts import Excerpt, tidied
 from skirmishlang.formats.roster.loadouts import Quartermaster
 from skirmishlang.formats.roster.spreadsheet import SpreadsheetReader
 from skirmishlang.formats.roster.text_list import TextReader
+from skirmishlang.formats.roster.text_tables import table_in
 from skirmishlang.formats.roster.workbooks import read_workbook
 from skirmishlang.limits import Limits
 from skirmishlang.syntax.encoding import decode
@@ -79,8 +79,10 @@ class ListReader:
             raise self._limits.exceeded("file_bytes", "this roster has too many bytes")
         elif tree := army_forge_tree(text):
             sides = [read_army_forge(tree, place, stores)]
-        elif self._is_table(text, name):
+        elif name.lower().endswith((".csv", ".tsv")):
             return self._table([read_csv(text, place.source, self._headings.merit)], title, side)
+        elif sheet := table_in(text, place.source, self._headings):
+            return self._table([sheet], title, side)
         else:
             reader = TextReader(self._headings.vocabulary, self._brackets, stores, self._report)
             sides = reader.read(Excerpt(Source(name, text), title), self._limits)
@@ -154,18 +156,6 @@ class ListReader:
         if top.part("catalogue").fields or top.part("gameSystem").fields:
             raise _not_read(*_CATALOGUE)
         raise _not_read("JSON, but not from New Recruit or Army Forge", "export the list as text")
-
-    def _is_table(self, text: str, name: str) -> bool:
-        if name.lower().endswith((".csv", ".tsv")):
-            return True
-        lines = [line.strip() for line in text.split("\n") if line.strip()]
-        for mark in "\t;|":
-            widths = Counter(line.count(mark) for line in lines)
-            if any(
-                width > 1 and rows > max(2, len(lines) * 4 / 5) for width, rows in widths.items()
-            ):
-                return True
-        return self._headings.head_a_table(lines)
 
     def _table(self, sheets: list[Sheet], title: str, side: str | None) -> ArmyList:
         if sum(len(sheet.rows) for sheet in sheets) > self._limits.models:

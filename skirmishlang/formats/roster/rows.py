@@ -14,6 +14,7 @@ from skirmishlang.formats.roster.army import POINTS, PRICES, ListedItem, ListedS
 from skirmishlang.formats.roster.brackets import BARE, PRICE, SIZE, Brackets, amount, shape_of
 from skirmishlang.formats.roster.cells import SheetCell
 from skirmishlang.formats.roster.entries import TroopRow
+from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.loadouts import MOST_OF_ONE_ITEM
 from skirmishlang.formats.roster.values import type_shown, usable_text, value_in
 from skirmishlang.formats.roster.vocabulary import Vocabulary, named
@@ -41,7 +42,7 @@ class RowReader:
             raise entry.first.error("bad-row", "this row names no unit and no profile", advice)
         counts = [(cells["count"], _count_in(cells["count"]))] if "count" in cells else []
         prices = [cells["row_points"]] if "row_points" in cells else []
-        points = [Fraction(value_in(each, t.NUMBER).value) for each in prices]
+        points = [cost_in(each) or Fraction(value_in(each, t.NUMBER).value) for each in prices]
         names = {}
         for role in (each for each in ("unit", "profile") if each in cells):
             count, name = _counted(usable_text(cells[role]), self._vocabulary.profiles)
@@ -134,8 +135,15 @@ def price_row(squad: ListedSquad, points: Fraction) -> None:
     if isinstance(squad.count, str):
         message = "points cannot be shared among a number of models that is rolled"
         raise squad.profile.error("bad-cell", message, "give the points of one model in a column")
-    squad.stats = [each for each in squad.stats if each.key != POINTS]
     squad.points = points / (squad.count or 1)
+    own = [each for each in squad.stats if each.key == POINTS]
+    squad.notes += [str(each) for each in own if cost_in(each.value) != squad.points]
+    squad.stats = [each for each in squad.stats if each not in own]
+
+
+def cost_in(cell: Excerpt) -> Fraction | None:
+    found = PRICE.fullmatch(cell.text) or PRICE.fullmatch(f"{cell.text} points")
+    return amount(found[1]) if found else None
 
 
 def _position_in(cell: SheetCell) -> str:

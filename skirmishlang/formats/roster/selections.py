@@ -12,7 +12,8 @@ from skirmishlang.formats.roster.vocabulary import stat_key, stems
 
 _OF_A_MODEL = re.compile(
     r"(unit|model|operative|hero|warrior|fighter|character|vehicle|walker|monster|creature|troop"
-    r"|soldier|ship|wizard)s?( (profile|stats?|statline|characteristics))?|(stats?|statline|profile)",
+    r"|soldier|ship|wizard)s?( (profile|stats?|statline|characteristics))?"
+    r"|(stats?|statline|profile)",
     re.IGNORECASE,
 )
 _OF_NO_MODEL = re.compile("weapon|track|damage|wound|abilit|spell|power|rule", re.IGNORECASE)
@@ -89,7 +90,7 @@ class Selection:
         )
 
     def is_a_model(self, above: Selection, statlines: Sequence[Statline]) -> bool:
-        """`statlines` are those that stand above it. Its own word for what it is cannot be trusted."""
+        """`statlines` are those that stand above it. Its own `type` cannot be trusted."""
         if self.sort == "model":
             return True
         if self.sort == "unit":

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import groupby
 
 from skirmishlang.diagnostics import Fault, Report, SkirmishError
-from skirmishlang.formats.roster.army import PRICES, ArmyList, ListedSide, ListedSquad, ListedUnit
-from skirmishlang.formats.roster.brackets import PRICE, Brackets, amount
+from skirmishlang.formats.roster.army import ArmyList, ListedSide, ListedSquad, ListedUnit
+from skirmishlang.formats.roster.brackets import Brackets
 from skirmishlang.formats.roster.cells import Sheet
 from skirmishlang.formats.roster.columns import Headings
+from skirmishlang.formats.roster.costs import settle_costs
 from skirmishlang.formats.roster.entries import RosterRows, TroopRow, sort_rows
 from skirmishlang.formats.roster.excerpts import Excerpt, tidied
-from skirmishlang.formats.roster.rows import RowReader, price_row
-from skirmishlang.formats.roster.values import usable_text, written_number
-from skirmishlang.names import key_of
+from skirmishlang.formats.roster.rows import RowReader
+from skirmishlang.formats.roster.values import usable_text
+from skirmishlang.names import closest, key_of
 
 _MOST_COMPARED = 20
-_MOST_TOTALS = 100
+_LONGEST_COUNT = 25  # Any more under Count is a remark.
 
 
 class SpreadsheetReader:
@@ -37,7 +38,8 @@ class SpreadsheetReader:
         several = len({entry.sheet for entry in roster.entries}) > 1
         for sheet, entries in groupby(roster.entries, lambda entry: entry.sheet):
             self._gather(list(entries), side or (tidied(sheet) if several else "") or title)
-        self._check_totals(roster)
+        if not self._report.failed:
+            settle_costs(roster, self._squads, self._headings, self._report)
         spare = [each for each in self._squads.values() if each.count == 0]
         title, *notes = roster.titles or [title]
         return ArmyList(title, list(self._sides.values()), notes + roster.remarks, spare)
@@ -62,6 +64,7 @@ class SpreadsheetReader:
 
     def _gather(self, entries: list[TroopRow], name: str) -> None:
         above = None
+        described = {key_of(cell.text) for e in entries if e.stats for cell in e.cells.values()}
         for entry in entries:
             try:
                 cell = entry.cells.get("side", entry.first)
@@ -71,10 +74,26 @@ class SpreadsheetReader:
                 )
                 if entry.cells.keys() == {"side"} and not entry.gear:
                     side.stats += entry.stats
+                elif described and self._is_remark(entry, described):
+                    cells = [*entry.cells.values(), *entry.gear, *(e.value for e in entry.stats)]
+                    words = ", ".join([*(each.text for each in cells), *entry.notes])
+                    (above or side).notes.append(words)
+                    message = "this row seems to be no unit, so it is kept as a note"
+                    self._warn(entry.first, "row-left-out", message)
                 else:
                     above = self._enlist(entry, side, above)
             except SkirmishError as failure:
                 self._report.extend(failure.diagnostics)
+
+    def _is_remark(self, entry: TroopRow, described: set[str]) -> bool:
+        """Among the rows of a table of stats may be headings, and rules in words."""
+        if "count" in entry.cells and len(entry.cells["count"].text) > _LONGEST_COUNT:
+            return True
+        if len(entry.cells) != 1 or entry.stats or entry.gear or entry.notes:
+            return False
+        name, known = entry.first.text, self._headings.vocabulary.profiles
+        is_counted = re.search(r"^\d|\d[)\]]?$", name) and len(name) < 2 * _LONGEST_COUNT
+        return not (is_counted or key_of(name) in described or closest(name, known))
 
     def _enlist(
         self, entry: TroopRow, side: ListedSide, above: ListedUnit | None
@@ -108,66 +127,9 @@ class SpreadsheetReader:
             raise entry.cells["position"].error("ambiguous-cell", message, advice)
         return unit
 
-    def _check_totals(self, roster: RosterRows) -> None:
-        """A row of totals also shows whether a cost is that of one model, or of its whole row."""
-        costs = [(each, _cost(self._squads.get(each))) for each in roster.entries]
-        priced = [
-            (n, self._squads[each], *cost)
-            for n, (each, cost) in enumerate(costs)
-            if cost is not None
-        ]
-        if not priced or self._report.failed:
-            return
-        letters = priced[0][2].letters
-        ends, readings = [0], set()
-        for end, row in roster.totals[:_MOST_TOTALS]:
-            cell = next((each for each in row if each.letters == letters), None)
-            if cell and (stated := _number(cell)) is not None:
-                sums = [_sums([each for each in priced if at <= each[0] < end]) for at in ends]
-                fitting = {way for each in sums for way in each if each[way] == stated}
-                readings |= fitting if len(fitting) == 1 else set()
-                if not fitting:
-                    found = written_number(sums[-1]["model"])
-                    message = f"this total is {cell.text}, but the rows above come to {found}"
-                    self._warn(cell, "wrong-total", message)
-            ends.append(end)
-        several = next((cell for _, squad, cell, _ in priced if squad.count not in (0, 1)), None)
-        if readings == {"row"} and several:
-            for _, squad, cell, cost in priced:
-                squad.stats = [each for each in squad.stats if each.value is not cell]
-                price_row(squad, cost)
-            message = (
-                "the total shows that this is the cost of the whole row, so its models share it"
-            )
-            self._warn(several, "row-points", message)
-        elif several and not readings:
-            advice = f"if it is for the whole row, add --column {letters}=row_points"
-            self._warn(
-                several, "model-points", "this is taken to be the cost of each model", advice
-            )
-
     def _warn(self, cell: Excerpt, code: str, message: str, advice: str | None = None) -> None:
         self._report.extend([cell.warning(code, message, advice)])
 
 
 def _outline(squad: ListedSquad) -> object:
     return squad.count, [key_of(e.text) for e in (squad.profile, *(i.name for i in squad.gear))]
-
-
-def _number(cell: Excerpt) -> Fraction | None:
-    found = PRICE.fullmatch(cell.text) or PRICE.fullmatch(f"{cell.text} points")
-    return amount(found[1]) if found else None
-
-
-def _cost(squad: ListedSquad | None) -> tuple[Excerpt, Fraction] | None:
-    if squad is None or squad.points is not None or isinstance(squad.count, str):
-        return None
-    cell = next((each.value for key in PRICES for each in squad.stats if each.key == key), None)
-    return (cell, number) if cell and (number := _number(cell)) is not None else None
-
-
-def _sums(priced: list[tuple[int, ListedSquad, Excerpt, Fraction]]) -> dict[str, Fraction]:
-    return {
-        "model": sum((cost * int(squad.count) for _, squad, _, cost in priced), Fraction(0)),
-        "row": sum((cost for _, squad, _, cost in priced if squad.count), Fraction(0)),
-    }

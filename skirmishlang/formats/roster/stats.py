@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from attrs import Factory, define, evolve, frozen
 
@@ -15,7 +15,7 @@ from skirmishlang.formats.roster.columns import ROLES, Headings
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.values import CellValue, is_blank, type_shown, value_in
 from skirmishlang.formats.roster.vocabulary import named
-from skirmishlang.names import as_written, clipped, closest, counted, key_of, listed
+from skirmishlang.names import key_of
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.core_names import CoreField
@@ -52,8 +52,8 @@ class StatTable:
         self, stats: Iterable[ListedStat], of_gear: bool, headings: Headings, report: Report
     ) -> None:
         self._headings, self._vocabulary, self._report = headings, headings.vocabulary, report
-        self._of_gear = of_gear
-        self._known = self._vocabulary.gear_stats if of_gear else self._vocabulary.stats
+        self.of_gear = of_gear
+        self.known = self._vocabulary.gear_stats if of_gear else self._vocabulary.stats
         self._units: dict[Excerpt, str] = {}
         self._unread: dict[str, ListedStat] = {}
         self._signed: set[str] = set()  # In these stats, +2 is a value and not a bonus to one.
@@ -68,18 +68,18 @@ class StatTable:
         if stat.heading.is_cell:
             return stat.key
         key = self._headings.meaning_of(stat.heading.text) or stat.key
-        field = named(key, self._known)
+        field = named(key, self.known)
         if field and key == POINTS and (field.owner, field.type) != ("model", t.NUMBER):
             return f"list_{key}"
-        if field and field.owner != "side" and (len(key) > 2 or key in self._known):
+        if field and field.owner != "side" and (len(key) > 2 or key in self.known):
             return key_of(field.name)
         is_prose = named(key, ROLES) == "notes" or len(stat.value.text) > _LONGEST_VALUE
-        return "" if is_prose else f"list_{key}" if key in self._known else key
+        return "" if is_prose else f"list_{key}" if key in self.known else key
 
     def _column(self, key: str, stats: list[ListedStat]) -> StatColumn:
         if not any(re.fullmatch(r"[1-9]\d*", each.value.text) for each in stats):
             self._signed.add(key)
-        field, cells = self._known.get(key), [self._plain(each) for each in stats]
+        field, cells = self.known.get(key), [self._plain(each) for each in stats]
         shown = [t.TEXT if self._is_code(key, each) else type_shown(each) for each in cells]
         kind = field.type if field else _likely_type(shown, stats[0])
         under: dict[Excerpt, list[tuple[ListedStat, t.Type]]] = defaultdict(list)
@@ -89,7 +89,7 @@ class StatTable:
             self._settle_unit(heading, found)
         name = field.name if field else key
         twin = self._vocabulary.gear_stats.get(key)
-        if not (field or self._of_gear) and twin and not twin.is_own:
+        if not (field or self.of_gear) and twin and not twin.is_own:
             name = f"model_{key}"  # Under the same name, it would take the value of its weapon.
         return StatColumn(name, kind, stats[0].heading, field)
 
@@ -150,7 +150,7 @@ class StatTable:
     def _give_up(self, stat: ListedStat, column: StatColumn, failure: SkirmishError) -> None:
         found, matters = failure.diagnostics[0], self._vocabulary.is_used(column.field)
         if not stat.value.is_cell:
-            self._unread.setdefault(f"{stat.heading.text} `{clipped(stat.value.text, 20)}`", stat)
+            self._unread.setdefault(str(stat), stat)
         elif matters:
             self._report.extend([found])
         else:
@@ -159,78 +159,9 @@ class StatTable:
                 [evolve(found, code="kept-as-note", message=message, severity="warning")]
             )
 
-    def tell(self) -> None:
-        """Say what will not come into play, once everything has been read."""
-        idle = [each for each in self.columns.values() if not self._vocabulary.is_used(each.field)]
-        for column in (each for each in idle if each.heading.is_cell):
-            lack = "do not use" if column.field else "have no stat called"
-            message = f"these rules {lack} {column.name}, so it has no effect on play"
-            self._report.extend(
-                [column.heading.warning("new-stat", message, self._advice([column]))]
-            )
-        idle = [each for each in idle if not each.heading.is_cell and each.name != POINTS]
-        whose = "gear" if self._of_gear else "models"
-        if idle:
-            names = listed((each.heading.text for each in idle), most=40)
-            message = f"these rules do not use these stats of {whose}, so they have no effect on play: {names}"
-            self._report.extend([idle[0].heading.warning("new-stat", message, self._advice(idle))])
-        wounds = self.columns.get(CoreField.WOUNDS)
-        if (
-            wounds
-            and wounds.field
-            and len(name := wounds.heading.text) == 1
-            and not wounds.heading.is_cell
-        ):
-            if key_of(name) not in self._headings.told:
-                advice = f"if it is something else, add --column {name}=NAME"
-                message = f"{name} is taken to be wounds"
-                self._report.extend([wounds.heading.warning("stat-taken", message, advice)])
-        self._tell_of_unread(whose)
-
-    def _tell_of_unread(self, whose: str) -> None:
-        used = {
-            words: stat
-            for words, stat in self._unread.items()
-            if self._vocabulary.is_used(self.columns[self._key(stat)].field)
-        }
-        others = {words: stat for words, stat in self._unread.items() if words not in used}
-        for found, outcome in ((used, ", and play goes by the rules' usual value"), (others, "")):
-            if found:
-                number, first = counted(len(found), "value"), next(iter(found.values()))
-                message = f"{number} of {whose} can only be kept as a note{outcome}: {listed(found, most=8)}"
-                self._report.extend([first.value.warning("kept-as-note", message)])
-
-    def _advice(self, idle: list[StatColumn]) -> str:
-        given = {each.field for each in self.columns.values()}
-        fields = (each for each in self._known.values() if self._vocabulary.is_used(each))
-        open_to = [each for each in fields if each.owner != "side" and each not in given]
-        known = [each.name for each in open_to if each.type.item is None and each.type != t.SHAPE]
-        paces = [
-            e.name for e in self._vocabulary.own_stats() if e.type == t.LENGTH and e in open_to
-        ]
-        for column in idle:
-            # A heading W suggests wounds.
-            begun = (name for name in known if key_of(name).startswith(column.name))
-            match = closest(column.name, known) or next(begun, None)
-            if column.type == t.LENGTH and len(paces) == 1:
-                match = paces[0]
-            if match and (column.heading.is_cell or self._known[key_of(match)].type == column.type):
-                flag = (
-                    as_written(column.heading.text)
-                    if column.heading.text
-                    else column.heading.letters
-                )
-                subject = "it" if column.heading.is_cell else column.heading.text
-                return f"if {subject} is {match}, add --column {flag}={match}"
-        heading = idle[0].heading
-        flag = as_written(heading.text) if heading.text else heading.letters
-        if not heading.is_cell:
-            return "house rules can use them" + (
-                f". To make one of them {listed(known, 'or')}, add --column STAT=NAME"
-                if known
-                else ""
-            )
-        return f"house rules can use it. If it is one of {listed(known, 'or')}, add --column {flag}=NAME"
+    def unread(self) -> Iterator[tuple[ListedStat, StatColumn]]:
+        """The values of an army list that had to be kept as notes."""
+        return ((each, self.columns[self._key(each)]) for each in self._unread.values())
 
 
 def _likely_type(shown: list[t.Type], first: ListedStat) -> t.Type:

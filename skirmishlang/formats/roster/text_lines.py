@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from attrs import Factory, define, evolve
 
+from skirmishlang.formats.roster.army import ListedStat
 from skirmishlang.formats.roster.brackets import BARE, NUMBER, PRICE, SIZE, amount, shape_of
 from skirmishlang.formats.roster.excerpts import Excerpt, tidied
 from skirmishlang.limits import Limits
@@ -16,7 +17,9 @@ _LONGEST = 2_000  # A longer line is prose.
 _FORUM = re.compile(
     r"\[/?(?:[biu]|size|color|list|spoiler|quote)(?:=[^\]]{0,30})?\]|\*\*|__|```\w*|^> ", re.I
 )
-_BULLETS = re.compile(r"(?:[\s>]|[•◦▪‣·●○]|[-–*.]+(?=\s)|[-*](?=[^\W\d])|\d\d?[.)](?=\s))*")
+_BULLETS = re.compile(
+    r"(?:[\s>]|[•◦▪‣·●○]|[-–—*.]+(?=\s)|[-–—*](?=[^\W\d]|\d+x? [^\W\d])|\d\d?[.)](?=\s))*"
+)
 _HEADING = re.compile(r"(?:#+|\++|={2,}|-{2,})\s*(?P<words>.*)")
 _BRACKET = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LEADING = re.compile(rf"(?P<number>{NUMBER}) [-–—] (?=\S)")
@@ -26,7 +29,13 @@ _TRAILING = re.compile(
 _COUNT = re.compile(r"(?P<count>\d{1,9})(?: ?[xX×] |×| ?x(?=[A-Z])| (?=[^\W\d]))\s*")
 _TIMES = re.compile(r"(?:^| )[(\[]?(?:[xX×] ?(\d{1,9})|(\d{1,9}) ?[xX×](?=[)\]]))[)\]]?(?=$|[ ,:])")
 _EACH = re.compile(r" ?(?:each|ea\b\.?|per model|/ ?model)", re.IGNORECASE)
+_OF_GEAR = re.compile("[:,]| with ")
 _TAIL = re.compile(r": ?| [-–—] ")
+_COPIES = re.compile(r"([1-9]\d?)(?: units? (?:of )?| ?[xX×] ?(?=\d))", re.IGNORECASE)
+_STAT = re.compile(
+    r"""([^\W\d_]{1,12})(?:\(([^()]{1,12})\)|[:=]? ?([-+]?\d[\d+/"”]*|-))(?:[ ,;|]+|$)"""
+)
+_FLATTENED = re.compile(r"^• \d+x .*\n\d+x ", re.MULTILINE)
 _CUT = "\0"  # This marks where a number was taken out.
 
 
@@ -39,10 +48,33 @@ class TextLine:
     name: str = ""
     tail: str = ""  # This is what follows the name, which is most often gear.
     count: int | None = None
+    is_multiplied: bool = False  # The count is written `2x`, so it may be one of units.
+    copies: int = 1  # It stands for so many units.
+    counts_units: bool = False
     points: Fraction | None = None
     is_each: bool = False  # The points are those of one model.
     bare: dict[str, str] = Factory(dict)  # Numbers that may be points or models, by their shape.
+    stats: list[ListedStat] = Factory(list)
     parts: list[TextLine] = Factory(list)
+
+    @property
+    def is_priced(self) -> bool:
+        return self.points is not None or bool(self.bare)
+
+    @property
+    def is_marked(self) -> bool:
+        return self.is_priced or self.count is not None or self.counts_units
+
+    @property
+    def cost(self) -> Fraction:
+        each = (self.copies if self.copies > 1 else self.count or 1) if self.is_each else 1
+        return (self.points or Fraction(0)) * each
+
+    @property
+    def price(self) -> Fraction:
+        """Its points, or else the bare number that may be those."""
+        bare = max(map(amount, self.bare.values()), default=Fraction(0))
+        return bare if self.points is None else self.cost
 
     def walk(self) -> Iterator[TextLine]:
         yield self
@@ -71,7 +103,7 @@ def outline(whole: Excerpt, limits: Limits) -> list[TextLine]:
     top: list[TextLine] = []
     above: list[TextLine] = []
     follows_gap = True
-    rows = whole.source.text.split("\n")
+    rows = _reindented(whole.source.text)
     if sum(map(bool, rows)) > limits.models:
         raise limits.exceeded("models", "this list has too many lines")
     for row, typed in enumerate(rows, 1):
@@ -88,7 +120,7 @@ def outline(whole: Excerpt, limits: Limits) -> list[TextLine]:
             )
         indent = len(lead) + 2 * bool(re.search("[◦○▪]", lead))
         line = TextLine(evolve(whole, typed=words, row=row), indent, bool(heading), follows_gap)
-        take_apart(line)
+        _take_apart(line)
         while above and (above[-1].indent >= indent or above[-1].is_heading or heading):
             above.pop()
         (above[-1].parts if above else top).append(line)
@@ -99,80 +131,108 @@ def outline(whole: Excerpt, limits: Limits) -> list[TextLine]:
     return top
 
 
-def take_apart(line: TextLine) -> TextLine:
+def _reindented(text: str) -> list[str]:
+    """Pasted without its indents, a list may have a bullet on only the first of a model's gear."""
+    rows = text.split("\n")
+    if not _FLATTENED.search(text):
+        return rows
+    indent, follows_model = "", False
+    for n, row in enumerate(rows):
+        if re.match(r"• \d+x ", row):
+            indent, follows_model = "  " * follows_model, not follows_model
+            rows[n] = indent + row
+            continue
+        if re.match(r"\d+x ", row) and n and rows[n - 1].startswith((" ", "•")):
+            rows[n] = f"{indent}  {row}"
+        follows_model = False
+    return rows
+
+
+def _statline(place: Excerpt) -> list[ListedStat]:
+    """Such as `M(4) WS(3) W(1)` or `Move 6", Fight 3, Wounds 1`."""
+    text = re.sub(r"^\[[^\]]*\] ?", "", place.text)
+    found = list(_STAT.finditer(text))
+    if len(found) < 3 or sum(len(each[0]) for each in found) < len(text):
+        return []
+    return [ListedStat.of(place, each[1], each[2] or each[3]) for each in found]
+
+
+def _take_apart(line: TextLine) -> None:
     text = re.sub(r"^Char\d+: ?", "", line.place.text)
-    if len(text) > _LONGEST:
-        line.is_heading = True
-        return line
+    line.is_heading |= len(text) > _LONGEST
+    line.stats = [] if line.is_heading else _statline(line.place)
+    if len(text) > _LONGEST or line.stats or re.fullmatch(r"\[[^\]]*[^\W\d]{4}[^\]]*\]", text):
+        line.name = text
+        return
     if found := _LEADING.match(text):
         line.bare["plain"], text = found["number"], text[found.end() :]
-    text = _without_size(line, _without_price(line, text))
-    if line.count is None and (found := _COUNT.match(text)):
-        line.count, text = int(found["count"]), text[found.end() :]
-    if line.points is None and not line.bare and (found := _TRAILING.search(text)):
-        line.bare["plain"], text = found["number"], text[: found.start()]
-    for found in list(BARE.finditer(text)):
-        # Further along a line, or hard against a word as in Tough(3), it belongs to some gear.
-        before = text[: text.find(found[0])]
-        is_last = not text[len(before) + len(found[0]) :].strip(f"{_CUT} ")
-        is_of_gear = re.search(r"[:,]| with ", before) and not (is_last and before.endswith(" "))
-        if not is_of_gear and shape_of(found) not in line.bare:
-            line.bare[shape_of(found)] = found[1] or found[2]
-            text = text.replace(found[0], _CUT, 1)
-    if (
-        line.count is None
-        and (found := _TIMES.search(text))
-        and not re.search("[:,]| with ", text[: found.start()])
-    ):
-        line.count, text = (
-            int(found[1] or found[2]),
-            text[: found.start()] + _CUT + text[found.end() :],
-        )
-    text = text.strip(f"{_CUT} -–—:,|")
-    name, _, tail = text.partition(_CUT)
-    masked = _BRACKET.sub(lambda each: "_" * len(each[0]), name)
-    if found := _TAIL.search(masked):
+    if found := _COPIES.match(text):
+        line.copies, line.counts_units, text = int(found[1]), True, text[found.end() :]
+    text = _without_count(line, _without_size(line, _without_price(line, text)))
+    name, _, tail = _without_bare(line, text).strip(f"{_CUT} -–—:,|").partition(_CUT)
+    if found := _TAIL.search(_BRACKET.sub(lambda each: "_" * len(each[0]), name)):
         name, tail = name[: found.start()], f"{name[found.end() :]},{tail}"
     line.name = name.strip(" -–—:,.=@|")
     line.tail = tidied(tail.replace(_CUT, ",")).strip(" -–—:,=@|")
-    return line
 
 
 def _without_price(line: TextLine, text: str) -> str:
-    """Of several prices, the first outside the gear is the unit's, unless one is the sum of each."""
+    """Of several prices the first is the unit's, unless the last is set apart as their sum."""
     prices = list(PRICE.finditer(text))
-    whole = [each for each in prices if not _EACH.match(text, each.end())] or prices
-    if not whole:
+    if not (prices := [each for each in prices if not _EACH.match(text, each.end())] or prices):
         return text
-    last_is_apart = re.search(r"[-–—=] ?$", text[: whole[-1].start()]) and whole[-1].end() == len(
-        text
-    )
-    found = whole[-1] if last_is_apart else whole[0]
+    last = prices[-1]
+    found = last if re.search(r"[-–—=] ?$", text[: last.start()]) else prices[0]
     each = _EACH.match(text, found.end())
-    line.points, line.is_each = (
-        amount(
-            found[1].lstrip("-")
-            if text[found.start() - 1 : found.start()] not in ("(", "[")
-            else found[1]
-        ),
-        bool(each),
-    )
-    start, end = found.start(), each.end() if each else found.end()
+    start, end = found.start(), (each or found).end()
+    is_dash = not text[:start].endswith(("(", "["))
+    line.points, line.is_each = amount(found[1].lstrip("-" * is_dash)), bool(each)
     for bracket in _BRACKET.finditer(text):
         if bracket.start() < start < bracket.end():
-            if size := SIZE.search(bracket[0]):
-                line.count = int(size[1])
             rest = text[bracket.start() + 1 : start] + text[end : bracket.end() - 1]
-            if size or not re.search(r"[^\W\d]{3}", rest):  # Such as [6 PL, 110pts, 1CP].
-                start, end = bracket.span()
+            if size := SIZE.search(rest):
+                line.count, rest = int(size[1]), rest.replace(size[0], "")
+            rest = rest.strip(" ,;:-") if re.search(r"[^\W\d]{3}", rest) else ""  # Not `6 PL`.
+            return text[: bracket.start()] + _CUT + rest + text[bracket.end() :]
     return text[:start] + _CUT + text[end:]
 
 
 def _without_size(line: TextLine, text: str) -> str:
     found = SIZE.search(text)
-    if not found or (found.start() == 0 and text[found.end() :].strip(f"{_CUT} ")):
+    if not found:
         return text
-    line.count = int(found[1])
     start, end = found.span()
+    if start == 0 and re.search("(?i)men$", found[0]) and text[end:].strip(f"{_CUT} "):
+        return text  # These are `10 Men of the North`.
+    line.count = int(found[1])
     is_bracketed = text[start - 1 : start] in ("(", "[") and text[end : end + 1] in (")", "]")
     return text[: start - is_bracketed] + _CUT + text[end + is_bracketed :]
+
+
+def _without_count(line: TextLine, text: str) -> str:
+    """`10 Spearmen`, `10x Spearmen` or `Spearmen x10`."""
+    if found := _COUNT.match(text):
+        is_multiplied = not found[0].strip().isdecimal()
+        if line.count is None:
+            line.count, line.is_multiplied = int(found["count"]), is_multiplied
+        elif is_multiplied and int(found["count"]) != line.count:
+            line.copies = int(found["count"])
+        return text[found.end() :]
+    found = _TIMES.search(text)
+    if line.count is not None or not found or _OF_GEAR.search(text[: found.start()]):
+        return text
+    line.count, line.is_multiplied = int(found[1] or found[2]), True
+    return text[: found.start()] + _CUT + text[found.end() :]
+
+
+def _without_bare(line: TextLine, text: str) -> str:
+    if line.points is None and not line.bare and (found := _TRAILING.search(text)):
+        line.bare["plain"], text = found["number"], text[: found.start()]
+    for found in reversed(list(BARE.finditer(text))):
+        # Further along a line it belongs to some gear, as in Tough(3), unless it stands last.
+        before, after = text[: found.start()], text[found.end() :]
+        is_last = not after.strip(f"{_CUT} ") and before.endswith(" ") and line.points is None
+        if (is_last or not _OF_GEAR.search(before)) and shape_of(found) not in line.bare:
+            line.bare[shape_of(found)] = found[1] or found[2]
+            text = before + _CUT + after
+    return text

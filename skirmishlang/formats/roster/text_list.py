@@ -1,331 +1,236 @@
-"""Reads a list that was pasted as text: which lines are units, and which are titles and totals."""
+"""Reads a list that was pasted as text: which lines are units, and what their numbers mean."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import accumulate
 
 from skirmishlang.diagnostics import Report
-from skirmishlang.formats.roster.army import ListedSide
+from skirmishlang.formats.roster.army import ListedSide, ListedUnit
 from skirmishlang.formats.roster.brackets import SHAPES, Brackets, amount
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.loadouts import Quartermaster
 from skirmishlang.formats.roster.text_lines import TextLine, outline
+from skirmishlang.formats.roster.text_titles import (
+    SECTION,
+    SIDE,
+    is_about,
+    models_of,
+    name_of,
+    titles_among,
+    total_of,
+)
 from skirmishlang.formats.roster.text_units import UnitReader
 from skirmishlang.formats.roster.vocabulary import Vocabulary, named
 from skirmishlang.limits import Limits
-from skirmishlang.names import clipped, counted, listed
+from skirmishlang.names import clipped, listed
 
-_TOTAL = re.compile(
-    r"(grand |army |list )?total( army| list)?( points| pts| cost)?|points( total)?|sum", re.I
-)
-_SUBTOTAL = re.compile(r".*\b((sub-?)?total|limit|battle size|game size)\b.*", re.IGNORECASE)
-_SIDE = re.compile("side|player", re.IGNORECASE)
-_TITLE = re.compile("(list|army|roster|warband) name|army|warband", re.IGNORECASE)
-_ABOUT = re.compile(
-    r"(created|exported|generated|made) (with|by|using)\b|\[?https?:|(drops|wounds|auxiliaries|allies"
-    r"|faction|allegiance|detachments?|date|notes?|app|data|number of \w+|models|units) ?:"
-    r"|(general's )?regiment( \d+)?:?$|general's handbook|attached units?( \d+)?$",
-    re.IGNORECASE,
-)
-_UPGRADE = re.compile(r"(enhancements?|upgrades?|artefacts?|relics?) ?:|\+ ?\w", re.IGNORECASE)
-_NO_MODEL = re.compile(r".*\b(lore|formation|battalion|stratagems?|command points?)\b", re.I)
-_SECTIONS = re.compile(
-    r"(characters?|heroes|henchmen|leaders?|lords?|hq|troops|core|special|rare|elites?|battleline"
-    r"|fast attack|heavy support|units|allies|infantry|cavalry|artillery|vehicles)( units)?",
-    re.IGNORECASE,
-)
+_UPGRADE = re.compile(r"(enhancements?|upgrades?|artefacts?|relics?) ?:|\+ ?\w|\[", re.IGNORECASE)
+_GEAR = re.compile(r"\d+ ?(x|with) ")
+_NO_MODEL = re.compile(r"(\w+ ){0,3}(lore|formation|battalion|stratagems?|command points?)$", re.I)
+_BIG_UNIT, _SMALL_ARMY = 40, 250
+_AS_A_NAME = {"round": "{} ({})", "square": "{} [{}]", "plain": "{} {}"}
 
 
 class TextReader:
     def __init__(
         self, vocabulary: Vocabulary, brackets: Brackets, stores: Quartermaster, report: Report
     ) -> None:
-        self._vocabulary, self._brackets, self._report = vocabulary, brackets, report
-        self._stores = stores
+        self._vocabulary, self._brackets = vocabulary, brackets
+        self._stores, self._report = stores, report
 
     def read(self, whole: Excerpt, limits: Limits) -> list[ListedSide]:
         """A line such as `Side: Red` starts a side."""
-        parts: list[list[TextLine]] = [[]]
+        parts, is_named = [list[TextLine]()], False
         for line in self._unfolded(outline(whole, limits)):
-            if _SIDE.fullmatch(line.name) and any(_SIDE.fullmatch(each.name) for each in parts[-1]):
-                parts.append([])
+            if SIDE.fullmatch(line.name) and line.tail:
+                parts += [[]] * is_named
+                is_named = True
             parts[-1].append(line)
-        return [self._side(whole, each) for each in parts]
+        return [self._side(whole, each) for each in parts if each]
+
+    def _is_profile(self, line: TextLine) -> bool:
+        return named(line.name, self._vocabulary.profiles) is not None
 
     def _unfolded(self, lines: list[TextLine]) -> Iterator[TextLine]:
         """Units may be the bullets under a heading, a title or a subtotal."""
-        for line in lines:
-            marked = [each for each in line.parts if _is_marked(each)]
-            is_plain = not (_is_marked(line) or named(line.name, self._vocabulary.profiles))
-            is_label = line.place.text.endswith(":") or line.name.isupper() or line is lines[0]
-            is_priced = any(_is_priced(each) for each in marked)
-            heads = is_plain and (is_priced or (marked and is_label) or _SIDE.fullmatch(line.name))
-            is_section = line.count is None and not line.tail and _SECTIONS.fullmatch(line.name)
-            costs = [each.points for each in line.parts]
-            sums_up = (
-                len(costs) > 1 and None not in costs and line is lines[0] and line.count is None
-            )
-            if line.parts and (
-                heads or is_section or (sums_up and not any(map(_is_marked, lines[1:])))
-            ):
+        for at, line in enumerate(lines):
+            is_plain = line.count is None and not line.tail and not self._is_profile(line)
+            is_section = is_plain and SECTION.fullmatch(line.name) is not None
+            has_units = is_section and (not line.is_priced or any(e.is_priced for e in line.parts))
+            if line.parts and (has_units or self._heads_units(line, lines)):
                 parts, line.parts, line.is_heading = line.parts, [], True
                 parts[0].follows_gap = True
                 yield from (line, *self._unfolded(parts))
             else:
-                line.is_heading |= bool(
-                    is_section and not line.bare and not named(line.name, self._vocabulary.profiles)
-                )
+                is_subtotal = line.is_priced and _adds_up(line.price, lines[at + 1 : at + 50])
+                line.is_heading |= is_section and (is_subtotal or not line.is_priced)
                 yield line
 
+    def _heads_units(self, line: TextLine, lines: list[TextLine]) -> bool:
+        if line.count is not None or self._is_profile(line):
+            return False
+        if line.is_priced:
+            is_alone = line is lines[0] and not any(each.is_marked for each in lines[1:-1])
+            is_title = line.parts[0].follows_gap and line.price >= _SMALL_ARMY
+            are_units = is_title or all(each.is_priced for each in line.parts)
+            return is_alone and len(line.parts) > 1 and are_units
+        is_label = line.place.text.endswith(":") or line.name.isupper() or line is lines[0]
+        has_units = any(e.is_priced or (is_label and e.is_marked) for e in line.parts)
+        return has_units or bool(SIDE.fullmatch(line.name))
+
     def _side(self, whole: Excerpt, lines: list[TextLine]) -> ListedSide:
-        side = ListedSide(whole)
-        units, others = self._units(lines)
-        stated = self._title_and_total(side, lines, units, others)
-        extras = [e for e in others if e.points and not e.is_heading and _NO_MODEL.match(e.name)]
-        side.other_points = sum((each.points or 0 for each in extras), Fraction(0))
+        lines, units = self._units(lines)
+        self._drop_titles(units, lines)
+        fielded = {each for each in units if each.count != 0}
+        others = [each for each in lines if each not in fielded]
+        stated, total = total_of(lines, units) or (None, None)
+        place = stated.place if stated else whole
+        side = ListedSide(place.saying(name_of(lines, units) or whole.text), stated_points=total)
+        side.notes = [each.place.text for line in others for each in line.walk()]
+        bought = [each for each in others if _NO_MODEL.match(each.name) and not each.is_heading]
+        side.other_points = sum((each.price for each in bought), Fraction(0))
+        side.stated_models = models_of(others)
         self._settle_numbers(units, stated, side)
         self._settle_upgrades(units, side)
         reader = UnitReader(self._vocabulary, self._stores)
-        side.units = [unit for unit in map(reader.read, units) if unit.squads]
-        others += [each for each in units if each.count == 0]
-        others.sort(key=lambda each: each.place.row)
-        side.notes = [each.place.text for line in others for each in line.walk()]
-        doubtful = [
-            e for e in others if not (e.is_heading or e is stated or e is lines[0] or _is_about(e))
-        ]
-        if doubtful and units:
-            texts = listed((f"`{clipped(each.place.text, 40)}`" for each in doubtful), most=6)
-            message = f"{counted(len(doubtful), 'line')} that {'name' if doubtful[1:] else 'names'} no unit can only be kept as a note: {texts}"
-            advice = "if one is a unit, start it with its number of models, as in `1 Wizard`"
-            self._warn(doubtful[0].place, "kept-as-note", message, advice)
-        has_sizes = len(reader.unsized) < len(side.units)
-        unsized = [
-            e.name
-            for e in reader.unsized
-            if not has_sizes or re.search("([^su]s|men)$", e.name.text)
-        ]
-        if unsized:
-            names = listed(dict.fromkeys(clipped(each.text, 40) for each in unsized), most=6)
-            message = f"the list does not say how many models are in {names}, so each has one"
-            self._warn(
-                unsized[0],
-                "no-count",
-                message,
-                f"if there are more, write `10 {clipped(unsized[0].text, 40)}`",
-            )
+        side.units = [unit for line in units for unit in reader.read(line) if unit.squads]
+        known = {*bought, *lines[:1], stated}
+        others = [e for e in others if not (e in known or e.is_heading or is_about(e))]
+        self._tell_of_notes(others if units else [])
+        self._tell_of_sizes(reader.unsized, len(reader.unsized) < len(side.units))
         return side
 
     def _units(self, lines: list[TextLine]) -> tuple[list[TextLine], list[TextLine]]:
-        """The lines of units, and the others. One that only goes on from a unit is put under it."""
-        plain = [each for each in lines if not (each.is_heading or _is_about(each))]
-        is_priced = 2 * sum(map(_is_priced, plain)) >= sum(map(_is_marked, plain)) + 1
-        is_a_list = any(_is_marked(e) or named(e.name, self._vocabulary.profiles) for e in plain)
-        units, others, last, candidates = list[TextLine](), [], None, set(plain)
+        """The lines, and which are units. One that only goes on from a unit is put under it."""
+        plain = {each for each in lines if not (each.is_heading or is_about(each))}
+        marked = [each for each in plain if each.is_marked and not _GEAR.match(each.place.text)]
+        priced = sum(each.is_priced for each in plain)
+        is_priced = 2 * priced > len(marked)
+        is_a_list = any(each.is_marked or self._is_profile(each) for each in plain)
+        kept, units, last = [], [], None
         for line in lines:
-            goes_on = last is not None and not line.follows_gap
-            is_known = named(line.name, self._vocabulary.profiles)
-            is_upgrade = _UPGRADE.match(line.place.text) or named(line.name, self._vocabulary.gear)
-            if line not in candidates or not re.search(r"[^\W\d_]", line.name):
+            goes_on, text = last is not None and not line.follows_gap, line.place.text
+            is_gear = _UPGRADE.match(text) or named(line.name, self._vocabulary.gear) or line.stats
+            if line not in plain:
                 is_unit = goes_on = False
-            elif last and is_upgrade and not is_known:
+            elif self._is_profile(line):
+                is_unit = True
+            elif last and is_gear and not (line.is_priced and line.count):
                 is_unit, goes_on = False, True
-            elif _is_marked(line) or is_known:
-                is_gear = (
-                    is_priced
-                    and goes_on
-                    and not _is_priced(line)
-                    and re.match(r"\d+ ?(x|with) ", line.place.text)
-                )
-                is_unit = not (is_gear and not is_known) and not (
-                    line.count is None and _NO_MODEL.match(line.name)
-                )
+            elif line.is_marked:
+                goes_on &= is_priced and not line.is_priced and _GEAR.match(text) is not None
+                is_unit = not goes_on and not (line.count is None and _NO_MODEL.match(line.name))
             else:
-                is_label = line.place.text.endswith((":", ".")) or line.name.isupper()
-                is_title = line is lines[0] and not (
-                    line.parts or line.tail or " with " in line.name
-                )
+                is_label = text.endswith((":", ".", "!", "?")) or text.isupper()
+                is_label &= not line.parts
+                is_title = line is lines[0] and not (line.parts or line.tail or " with " in text)
                 is_unit = is_a_list and not (is_priced or is_label or is_title)
                 goes_on &= not is_label
-            if is_unit:
-                units.append(last := line)
-            elif last and (
-                goes_on or (line in candidates and re.match(r"\[.*\] \w+\(", line.place.text))
-            ):
+            if last and goes_on and not is_unit:
                 last.parts.append(line)
-            else:
-                others.append(line)
-                last = None
-        return units, others
+                continue
+            kept.append(line)
+            last = line if is_unit else None
+            units += [line] * is_unit
+        if units and not is_priced and kept[0] in plain - {units[0]} and not kept[1].follows_gap:
+            self._tell_of_title(kept[0])
+        return kept, units
 
-    def _title_and_total(
-        self, side: ListedSide, lines: list[TextLine], units: list[TextLine], others: list[TextLine]
-    ) -> TextLine | None:
-        """Names the side, and gives the line with its total. A title can look like a unit."""
-        leading = []
-        for line in units[:-1]:
-            if line.count is not None or not _is_priced(line) or any(map(_is_marked, line.parts)):
-                break
-            leading.append(line)
-        for line in reversed(leading[:3]):
-            later = units[units.index(line) + 1 :]
-            costs, own = [_price(each) for each in later], _price(line)
-            stands_apart = later[0].follows_gap or later[0].place.row > line.place.row + 1
-            is_near = own >= sum(costs) or (
-                line is lines[0] and own > max(costs) and 4 * own > 3 * sum(costs)
-            )
-            if (own == sum(costs) and later[1:]) or (
-                stands_apart and is_near and not line.tail and (line is lines[0] or not line.parts)
-            ):
-                units.remove(line)
-                others.append(line)
-                line.is_heading = True
-        first = lines[0] if lines and lines[0] in others else None
-        given = (e.tail for pattern in (_SIDE, _TITLE) for e in others if pattern.fullmatch(e.name))
-        faction = (e.tail for e in others if re.match("faction|allegiance", e.name, re.IGNORECASE))
-        is_title = first and not (
-            _is_about(first) or _SECTIONS.fullmatch(first.name) or ": " in first.place.text
-        )
-        own_name = [_title_of(first)] if first and is_title else []
-        side.name = side.name.saying(
-            next(filter(None, (*given, *own_name, *faction)), side.name.text)
-        )
-        totals = [
-            e for e in others if _TOTAL.fullmatch(e.name) and (_is_priced(e) or "/" in e.tail)
-        ]
-        totals += [e for e in others[-1:] if not e.name.strip("0123456789,. ") and e is lines[-1]]
-        stated = (
-            totals[-1] if totals else first if first and is_title and _is_priced(first) else None
-        )
-        if stated and (
-            found := re.search(r"\d[\d,.]{0,8}\d|\d", stated.tail or stated.name or "0")
-        ):
-            digits = re.sub(r"[,.](?!\d{3}$)\d*|[,.]", "", found[0])
-            side.stated_points = _price(stated) if _is_priced(stated) else Fraction(digits)
-        elif stated:
-            side.stated_points = _price(stated)
-        side.stated_models = next(
-            (e.count for e in totals[-1:] if e.count and e.name[:1].isalpha()), None
-        )
-        return stated
+    def _drop_titles(self, units: list[TextLine], lines: list[TextLine]) -> None:
+        for line, is_sure in titles_among(units, lines).items():
+            units.remove(line)
+            line.is_heading = True
+            if not is_sure:
+                self._tell_of_title(line)
 
     def _settle_numbers(
         self, units: list[TextLine], stated: TextLine | None, side: ListedSide
     ) -> None:
-        in_points = bool(stated and (stated.points or re.search("points|pts", stated.name, re.I)))
+        in_points = bool(stated and re.search("points|pts|/", stated.place.text, re.IGNORECASE))
         for shape in SHAPES:
             if not (having := [each for each in units if shape in each.bare]):
                 continue
-            meaning = self._brackets.told(shape, having[0].place) or _proved(
-                shape, having, units, side, in_points
-            )
-            if meaning is None:
-                self._brackets.ask(shape, having[0].bare[shape], having[0].place)
-                side.stated_points = None
+            first = having[0]
+            meaning = self._brackets.told(shape, first.place)
+            if (meaning := meaning or _proved(shape, units, side, in_points)) is None:
+                self._brackets.ask(shape, first.bare[shape], first.place)
             for line in having:
                 number = line.bare.pop(shape)
                 if meaning == "points" and line.points is None:
                     line.points = amount(number)
                 elif meaning == "models" and line.count is None and number.isdecimal():
                     line.count = int(number)
+                elif meaning == "models" and line.is_multiplied and number.isdecimal():
+                    line.copies, line.count = line.count or 1, int(number)
                 elif amount(number) != line.count:
-                    line.name += {"round": " ({})", "square": " [{}]", "plain": " {}"}[
-                        shape
-                    ].format(number)
-                    line.name = line.name.strip()
-        if stated and stated.points is None and not any(each.points for each in units):
+                    line.name = _AS_A_NAME[shape].format(line.name, number)
+        if side.stated_points and not (in_points or any(each.points for each in units)):
             # A bare total is of the same thing as the bare numbers above it.
-            is_models = side.stated_points == sum(each.count or 1 for each in units)
-            side.stated_points = None if is_models else side.stated_points
+            side.stated_models, side.stated_points = int(side.stated_points), None
 
     def _settle_upgrades(self, units: list[TextLine], side: ListedSide) -> None:
         """Most programs count an upgrade's points in its unit's. People often do not."""
-        extras = {e: sum(p.points or 0 for top in e.parts for p in top.walk()) for e in units}
-        total = side.other_points + sum(map(_cost, units))
-        total += sum(extra for line, extra in extras.items() if line.points is None)
+        extras = {e: sum(p.cost for top in e.parts for p in top.walk()) for e in units}
         doubtful = [line for line, extra in extras.items() if extra and line.points is not None]
-        are_apart = side.stated_points == total + sum(extras[each] for each in doubtful)
+        in_all = side.other_points + sum(line.cost + extra for line, extra in extras.items())
         for line, extra in extras.items():
-            if extra and (are_apart or line.points is None):
-                line.points, line.is_each = _cost(line) + extra, False
+            if extra and (side.stated_points == in_all or line.points is None):
+                line.points, line.is_each = line.cost + extra, False
         if doubtful and side.stated_points is None:
-            message = (
-                f"the points of {doubtful[0].name} are taken to include those on the lines under it"
-            )
-            self._warn(
-                doubtful[0].place,
-                "included-points",
-                message,
-                "if not, end the list with its total, as in `Total: 500 pts`",
-            )
+            message = f"the points of {doubtful[0].name} are taken to include those under it"
+            advice = "if they do not, end the list with its total, as in `Total: 500 pts`"
+            self._warn(doubtful[0].place, "included-points", message, advice)
+
+    def _tell_of_title(self, line: TextLine) -> None:
+        message = f"`{clipped(line.place.text, 60)}` is taken to be a title, and not a unit"
+        advice = f"if it is a unit, write its number of models first: `1 {clipped(line.name, 40)}`"
+        self._warn(line.place, "taken-as-title", message, advice)
+
+    def _tell_of_notes(self, lines: list[TextLine]) -> None:
+        if lines:
+            texts = listed((f"`{clipped(each.place.text, 40)}`" for each in lines), most=6)
+            message = f"what seems to name no unit is kept as a note: {texts}"
+            advice = "to make a line a unit, start it with its number of models, as in `1 Wizard`"
+            self._warn(lines[0].place, "kept-as-note", message, advice)
+
+    def _tell_of_sizes(self, unsized: list[ListedUnit], others_have_sizes: bool) -> None:
+        """Where other units have numbers, one that has none and is no plural is a single model."""
+        plural = re.compile(r"([^su]s|men|squad|team|mob|unit)$", re.IGNORECASE)
+        found = [e.name for e in unsized if not others_have_sizes or plural.search(e.name.text)]
+        if found:
+            names = listed(dict.fromkeys(clipped(each.text, 40) for each in found), most=6)
+            message = f"the list gives no number of models for {names}, so it is taken to be 1"
+            advice = f"if there are more, write it first: `10 {clipped(found[0].text, 40)}`"
+            self._warn(found[0], "no-count", message, advice)
 
     def _warn(self, place: Excerpt, code: str, message: str, advice: str) -> None:
         self._report.extend([place.warning(code, message, advice)])
 
 
-def _proved(
-    shape: str, having: list[TextLine], units: list[TextLine], side: ListedSide, in_points: bool
-) -> str | None:
+def _adds_up(total: Fraction, lines: list[TextLine]) -> bool:
+    """`Cavalry (80 pts)` is a unit, unless the lines after it come to as much."""
+    return total in accumulate(each.price for each in lines)
+
+
+def _proved(shape: str, units: list[TextLine], side: ListedSide, in_points: bool) -> str | None:
     """What the list itself shows a bare number to be."""
-    numbers = [amount(each.bare[shape]) for each in having]
-    is_priced = any(each.points is not None for each in having)
-    is_counted = any(e.count not in (None, n) for e, n in zip(having, numbers, strict=True))
-    if is_priced != is_counted:
-        return "models" if is_priced else "points"
-    if is_priced:
-        return "name"
-    if all(each.count is not None for each in having):
-        return "models"
-    total = side.other_points + sum(numbers) + sum(map(_cost, units))
-    # A list may be a little short of its limit. No unit has a model for each of its points.
-    if (
-        side.stated_points
-        and abs(total - side.stated_points) * 10 <= side.stated_points
-        and in_points
-    ):
+    numbers = {each: amount(each.bare[shape]) for each in units if shape in each.bare}
+    rest = [each for each in units if each not in numbers]
+    # A list may be a little off its total, but no army has a model for each of its points.
+    points = side.other_points + sum(numbers.values()) + sum(each.cost for each in rest)
+    is_priced = any(each.points is not None for each in numbers)
+    total = side.stated_points if in_points and not is_priced else None
+    if total and 10 * abs(points - total) <= total:
         return "points"
-    return (
-        "models"
-        if side.stated_models == sum(numbers) + sum(e.count or 1 for e in units if e not in having)
-        else None
-    )
-
-
-def _title_of(line: TextLine) -> str:
-    words = line.place.text
-    return (
-        re.split(r" ?[(\[]| [-–—]? ?\d[\d,./ ]*(?:pts|points)", words, flags=re.IGNORECASE)[
-            0
-        ].strip(" :-–—")
-        or line.name
-    )
-
-
-def _is_priced(line: TextLine) -> bool:
-    return line.points is not None or bool(line.bare)
-
-
-def _is_marked(line: TextLine) -> bool:
-    return _is_priced(line) or line.count is not None
-
-
-def _is_about(line: TextLine) -> bool:
-    """Whether it speaks of the list as a whole."""
-    is_label = any(each.fullmatch(line.name) for each in (_TOTAL, _SUBTOTAL))
-    names = line.tail and any(each.fullmatch(line.name) for each in (_SIDE, _TITLE))
-    is_section = line.name.isupper() and not (_is_marked(line) or line.parts)
-    return bool(is_label or names or is_section or _ABOUT.match(line.place.text))
-
-
-def _cost(line: TextLine) -> Fraction:
-    return (line.points or Fraction(0)) * ((line.count or 1) if line.is_each else 1)
-
-
-def _price(line: TextLine) -> Fraction:
-    """Its points, or else the bare number that may be those."""
-    return (
-        _cost(line)
-        if line.points is not None
-        else max(map(amount, line.bare.values()), default=Fraction(0))
-    )
+    if side.stated_models == sum(numbers.values()) + sum(each.count or 1 for each in rest):
+        return "models"
+    if is_priced:
+        return "models"
+    # `2x Spearmen (10)` may be two units of ten.
+    counts = [(each.count, number, each.is_multiplied) for each, number in numbers.items()]
+    if any(count not in (None, n) and not (times and n <= _BIG_UNIT) for count, n, times in counts):
+        return "points"
+    return "models" if all(count == number for count, number, _ in counts) else None

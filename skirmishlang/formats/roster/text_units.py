@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skirmishlang.categories import Category
-from skirmishlang.formats.roster.army import ListedItem, ListedSquad, ListedStat, ListedUnit
+from skirmishlang.formats.roster.army import ListedItem, ListedSquad, ListedUnit
 from skirmishlang.formats.roster.brackets import PRICE
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.loadouts import (
@@ -22,15 +22,18 @@ from skirmishlang.formats.roster.vocabulary import Vocabulary, named, stems
 
 _WITH = re.compile(r",? (?:armed with|equipped with|with|w/) ?(?![^(]*\))", re.IGNORECASE)
 _AND = re.compile(r"(?:^and | and | & | \+ )(?![^(]*\))", re.IGNORECASE)
+_PLUS = re.compile(r" \+ (?![^(]*\))")
 _SOME_WITH = re.compile(r"(?:(?P<count>\d{1,9})x?|all|each) (?:with|w/) ?(?P<name>.+)", re.I)
 _COUNTED = re.compile(
     r"(?P<count>\d{1,9})(?: ?[xX×])? (?P<name>\D.*)|(?P<item>.+) [xX×](?P<times>\d{1,9})"
 )
-_STAT = re.compile(
-    r"""([^\W\d_]{1,12})(?:\(([^()]{1,12})\)|[:=]? ?([-+]?\d[\d+/"”]*|-))(?:[ ,;|]+|$)"""
-)
 _REMARK = re.compile(
-    r"(attached|leading|led by|leads|supporting|notes?|categories|rules|abilities|profiles?|unit|reinforced)\b(?! \w+$)|attached|leading",
+    r"(attached|leading|led by|leads|supporting)\b|reinforced$"
+    r"|(notes?|categories|rules|abilities|profiles?|unit) ?:",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(
+    "weapon|option|gear|upgrade|enhance|relic|artefact|trait|power|spell|item|banner|mark|choice",
     re.IGNORECASE,
 )
 _RANKS = set(stems("sergeant champion leader superior exarch nob boss prime alpha officer sgt"))
@@ -42,12 +45,16 @@ class UnitReader:
         self._vocabulary, self._stores = vocabulary, stores
         self.unsized: list[ListedUnit] = []  # The list does not say how many models these have.
 
-    def read(self, line: TextLine) -> ListedUnit:
+    def read(self, line: TextLine) -> list[ListedUnit]:
+        self._stores.count_units(line.copies)
+        return [self._read(line) for _ in range(line.copies)]
+
+    def _read(self, line: TextLine) -> ListedUnit:
         name, tail = self._name_and_gear(line)
         unit = self._unit = ListedUnit(line.place.saying(name))
-        self._kin = set(stems(name))
+        self._kin = set(stems(_WITH.split(name)[0]))
         groups, rest = self._sorted(line.parts, line.count)
-        items = split_items(tail)
+        items = split_items(_PLUS.sub(",", tail))
         inline = [found for each in items if (found := _COUNTED.fullmatch(each)) and found["name"]]
         inline = [each for each in inline if line.count is None and self._is_kin(each["name"])]
         models = [
@@ -64,7 +71,7 @@ class UnitReader:
         models += self._some(unit.name, max(0, wanted))
         items = [each for each in items if each not in (found[0] for found in inline)]
         self._equip(models, line.place, items, rest)
-        charge(models, line.points and line.points * (len(models) if line.is_each else 1))
+        charge(models, line.cost / line.copies)
         unit.squads = grouped(models)
         return unit
 
@@ -73,6 +80,8 @@ class UnitReader:
         name, gear = line.name, [line.tail]
         if named(name, self._vocabulary.profiles):
             return name, line.tail
+        name, *added = _PLUS.split(name)
+        gear = [*added, *gear]
         if not line.parts and (found := _WITH.search(name)) and found.start():
             name, gear = name[: found.start()], [_AND.sub(",", name[found.end() :]), *gear]
         first, *rest = split_items(name) or [name]
@@ -95,29 +104,29 @@ class UnitReader:
         self, lines: list[TextLine], size: int | None
     ) -> tuple[list[TextLine], list[TextLine]]:
         """Those that are models, and the rest."""
-        groups, rest = [], []
-        counted = [
-            each for each in lines if each.count and not _SOME_WITH.fullmatch(each.place.text)
-        ]
+        groups, rest = list[TextLine](), list[TextLine]()
+        counted = {e for e in lines if e.count and not _SOME_WITH.fullmatch(e.place.text)}
+        has_models = any(each.parts or each.tail or self._is_kin(each.name) for each in counted)
+        kin = sum(self._is_kin(each.name) for each in lines)
         has_armed = any(each.parts or each.tail for each in counted)
-        add_up = len(counted) > 1 and sum(each.count or 0 for each in counted) == size
-        has_kin = any(self._is_kin(each.name) for each in counted)
+        add_up = has_models and len(counted) > 1 and sum(e.count or 0 for e in counted) == size
         for line in lines:
-            is_armed = bool(line.parts or line.tail or _WITH.search(line.name))
+            is_kin, is_armed = self._is_kin(line.name), bool(line.parts or line.tail)
             if line in counted:
-                is_model = self._is_kin(line.name) or has_armed or (has_kin and add_up)
-                is_model |= bool(named(line.name, self._vocabulary.profiles))
-            elif (inner := self._sorted(line.parts, None))[0] and not self._is_kin(line.name):
+                is_known = named(line.name, self._vocabulary.profiles) is not None
+                is_many = has_armed and line.count != 1
+                is_model = is_kin or is_armed or is_known or is_many or add_up
+                is_model |= size is None and _WITH.search(line.name) is not None
+            elif not is_kin and (inner := self._sorted(line.parts, None))[0]:
                 self._unit.notes.append(line.place.text)  # It only heads some models.
                 groups, rest = groups + inner[0], rest + inner[1]
                 continue
             else:
-                words = set(stems(_WITH.split(line.name)[0])[-1:])
-                is_model = self._is_kin(line.name) and (
-                    is_armed or words <= _RANKS or len(lines) > 1
-                )
-                is_model |= is_armed and bool(words & _RANKS or " w/ " in line.name)
-                is_model &= size is None
+                is_ranked = bool(_RANKS.intersection(stems(_WITH.split(line.name)[0])[-1:]))
+                is_armed |= _WITH.search(line.name) is not None
+                is_model = (is_kin or is_ranked) and (is_armed or has_models or kin > 1)
+                is_model |= is_armed and has_armed and not _CHOICE.search(line.name)
+                is_model = size is None and (is_model or " w/ " in line.name)
             (groups if is_model and not _REMARK.match(line.place.text) else rest).append(line)
         return groups, rest
 
@@ -137,10 +146,10 @@ class UnitReader:
     ) -> None:
         runs = [(place, items)]
         for line in (each for top in lines for each in top.walk()):
-            text = line.place.text
+            text = re.sub(r"^\[([^\]]*)\]$", r"\1", line.place.text)
             if _REMARK.match(text) or (len(text) > _LONGEST_NAME and "," not in text):
                 self._unit.notes.append(text)
-            elif stats := _statline(line.place):
+            elif stats := line.stats:
                 for model in models:
                     model.stats = model.stats or with_wounds(stats)
                 self._unit.notes += [text] * any(
@@ -157,7 +166,7 @@ class UnitReader:
             self._stores.share(models, stocks, self._unit.name)
 
     def _stocks(self, place: Excerpt, items: list[str], size: int) -> Iterator[Stock]:
-        """`9x Pistol` is nine in all, and `4 with Pistol, 2x Knife` is four pistols and eight knives."""
+        """`9x Pistol` is nine in all, but `4 with Gun, 2x Knife` has eight knives."""
         bearers = None
         for text in items:
             if found := _SOME_WITH.fullmatch(text):
@@ -179,12 +188,3 @@ class UnitReader:
                     ListedItem(place.saying(text), Category.KEYWORD if is_rated else Category.GEAR),
                     number,
                 )
-
-
-def _statline(place: Excerpt) -> list[ListedStat]:
-    """Such as `M(4) WS(3) W(1)` or `Move 6", Fight 3, Wounds 1`."""
-    text = re.sub(r"^\[[^\]]*\] ?", "", place.text)
-    found = list(_STAT.finditer(text))
-    if len(found) < 3 or sum(len(each[0]) for each in found) < len(text):
-        return []
-    return [ListedStat.of(place, each[1], each[2] or each[3]) for each in found]
