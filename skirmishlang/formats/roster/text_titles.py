@@ -89,7 +89,9 @@ def titles_among(units: list[TextLine], lines: list[TextLine]) -> dict[TextLine,
         later = [each for each in units[units.index(line) + 1 :] if each not in titles]
         own, costs = line.price, [each.price for each in later]
         between = lines[lines.index(line) + 1 : lines.index(later[0])]
-        is_sure = any(e.is_heading or e.name.isupper() or is_about(e) for e in between) and own >= sum(costs)
+        is_sure = any(
+            e.is_heading or e.name.isupper() or is_about(e) for e in between
+        ) and own >= sum(costs)
         is_sure |= bool(_OUT_OF.search(line.place.text))
         is_near = later[1:] and line is lines[0] and 4 * abs(own - sum(costs)) <= own
         is_limit = own % _ROUND_LIMIT == 0 and own >= sum(costs) > 0

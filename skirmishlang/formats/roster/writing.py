@@ -96,12 +96,12 @@ def _unit(unit: MusteredUnit) -> Iterator[Line]:
     if len(lines[0]) > _WIDTH:
         lines = []
         for first, *rest in squads:
-            lines.append(f"{_INDENT * 3}{first}" if lines else f"{head} {first}")
+            lines.append(f"{_INDENT * 2}{first}" if lines else f"{head} {first}")
             for part in rest:
                 if len(lines[-1]) + len(part) < _WIDTH:
                     lines[-1] += f" {part}"
                 else:
-                    lines.append(_INDENT * 4 + part)
+                    lines.append(_INDENT * (2 + (len(squads) > 1)) + part)
     notes = list(dict.fromkeys((*unit.listed.notes, *unit.notes)))
     if any(each.listed.points for each in unit.troops) and unit.totals.models != 1:
         notes.insert(0, str(unit.totals))
