@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from attrs import Factory, evolve, frozen
 
@@ -12,6 +13,7 @@ from skirmishlang.formats.roster.brackets import BracketQuestion, Brackets
 from skirmishlang.formats.roster.columns import Headings
 from skirmishlang.formats.roster.excerpts import tidied
 from skirmishlang.formats.roster.forces import Forces, SideTotals
+from skirmishlang.formats.roster.placing import Placing, placings, trouble_in
 from skirmishlang.formats.roster.reading import ListReader
 from skirmishlang.formats.roster.vocabulary import Vocabulary
 from skirmishlang.formats.roster.writing import Line, written
@@ -59,7 +61,7 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
         return Imported(errors, questions=tuple(brackets.questions.values()))
     try:
         if request.as_force:
-            _keep_one_side(lists, request.side)
+            _keep_one_side(lists, request.side, report)
         forces = Forces(lists, headings, report)
         if unheeded := headings.told.keys() - headings.heeded:
             report = Report()  # What else is wrong may only follow from this.
@@ -75,15 +77,51 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
         advice = "name the enemy's list too, or add --force to write a force for any scenario"
         message = "this makes only one side, and a battle needs two"
         report.warn("one-side", message, whole_file(first), advice)
-    lines = written(forces, lists, request.uses, request.as_force)
-    text = "".join(f"{line}\n" for line, _ in lines)
-    report.extend(_traced(each, lines, text, first) for each in request.load(text).diagnostics)
+    draft = _Draft.of(forces, lists, request, Placing())
+    if not (request.as_force or draft.game.errors):
+        draft = _playable(draft, partial(_Draft.of, forces, lists, request), first, report)
+    report.extend(_traced(each, draft, first) for each in draft.game.diagnostics)
     if report.failed:
         return Imported(report.in_order())
-    return Imported(report.in_order(), text, {each.name: each.totals for each in forces.sides})
+    return Imported(report.in_order(), draft.text, {e.name: e.totals for e in forces.sides})
 
 
-def _keep_one_side(lists: list[ArmyList], wanted: str | None) -> None:
+@frozen
+class _Draft:
+    lines: list[Line]
+    text: str
+    game: Game
+
+    @classmethod
+    def of(
+        cls, forces: Forces, lists: list[ArmyList], request: Request, placing: Placing
+    ) -> _Draft:
+        lines = written(forces, lists, request.uses, request.as_force, placing)
+        text = "".join(f"{line}\n" for line, _ in lines)
+        return cls(lines, text, request.load(text))
+
+
+def _playable(
+    bare: _Draft, drafted: Callable[[Placing], _Draft], name: str, report: Report
+) -> _Draft:
+    if (first := trouble_in(bare.game)) is None:
+        return bare
+    best, trouble = bare, first
+    for draft in (each for each in map(drafted, placings(bare.game)) if not each.game.errors):
+        if (found := trouble_in(draft.game)) is None:
+            message = "these rules must be told where troops start, so places have been chosen"
+            report.warn("set-up", message, whole_file(name), "change them to suit")
+            return draft
+        if found != trouble:
+            best, trouble = draft, found
+    advice = "give the scenario what they need, or add --force and use a scenario made for them"
+    report.warn(
+        "set-up", f"these rules cannot play on a bare board: {trouble}", whole_file(name), advice
+    )
+    return best
+
+
+def _keep_one_side(lists: list[ArmyList], wanted: str | None, report: Report) -> None:
     sides = [side for each in lists for side in each.sides if side.units]
     names = {key_of(side.name.text): side.name.text for side in sides}
     key = key_of(wanted) if wanted else next(iter(names), "") if len(names) < 2 else None
@@ -97,13 +135,19 @@ def _keep_one_side(lists: list[ArmyList], wanted: str | None) -> None:
         raise Fault("which-side", message, f"add --side with one of {choice}")
     for each in lists:
         each.sides = [evolve(s, may_join=True) for s in each.sides if key_of(s.name.text) == key]
+    placed = [unit for each in lists for s in each.sides for unit in s.units if unit.position]
+    for unit in placed:
+        unit.notes, unit.position = [*unit.notes, f"Starts {unit.position}"], ""
+    if placed:
+        message = "the scenario says where a force starts, so positions are kept only as notes"
+        report.extend([placed[0].name.warning("kept-as-note", message)])
 
 
-def _traced(found: Diagnostic, lines: list[Line], text: str, name: str) -> Diagnostic:
+def _traced(found: Diagnostic, draft: _Draft, name: str) -> Diagnostic:
     """What the checker says of a line, said of the place in the list that it came from."""
-    if found.span.source.text not in (text, ""):
+    if found.span.source.text not in (draft.text, ""):
         return found
-    line, place = lines[min(found.span.line, len(lines)) - 1]
+    line, place = draft.lines[min(found.span.line, len(draft.lines)) - 1]
     if place is None:
         return evolve(found, span=whole_file(name))
     advice = found.advice

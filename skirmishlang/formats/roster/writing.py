@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from skirmishlang.formats.roster.army import ArmyList
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.forces import Forces, MusteredSide, MusteredUnit
+from skirmishlang.formats.roster.placing import Placing
 from skirmishlang.formats.roster.profiles import Troop
 from skirmishlang.formats.roster.stats import StatLine, Values
 from skirmishlang.formats.roster.values import written_name, written_number, written_text
 from skirmishlang.program import types as t
+from skirmishlang.program.core_names import CoreField
 
 Line = tuple[str, Excerpt | None]  # Each line of text comes with what gave it.
 _BLANKS = {t.NUMBER: "0", t.LENGTH: '0"', t.TRUTH: "no", t.TEXT: '""'}
@@ -22,7 +24,7 @@ _OTHER_POINTS = "other_points"
 
 
 def written(
-    forces: Forces, lists: Sequence[ArmyList], uses: Sequence[str], as_force: bool
+    forces: Forces, lists: Sequence[ArmyList], uses: Sequence[str], as_force: bool, placing: Placing
 ) -> list[Line]:
     title = forces.sides[0].name if as_force else " against ".join(each.title for each in lists)
     lines: list[Line] = [
@@ -31,13 +33,17 @@ def written(
         (f"uses {', '.join(map(written_name, uses))}", None),
         *([] if as_force else [_GAP, ("board 4' x 4'", None)]),
     ]
-    for block in (list(_stats(forces)), *_templates(forces), *map(_side, forces.sides)):
-        is_short = len(block) == 1 and _is_one_word_declaration(block[0][0], lines[-1][0])
+    for block in (
+        list(_stats(forces)),
+        *_templates(forces),
+        *(_side(each, placing) for each in forces.sides),
+    ):
+        is_short = len(block) == 1 and _goes_with(block[0][0], lines[-1][0])
         lines += [_GAP] * (bool(block) and not is_short) + block
     return lines
 
 
-def _is_one_word_declaration(line: str, above: str) -> bool:
+def _goes_with(line: str, above: str) -> bool:
     """Declarations with no block stand together."""
     return line.split()[:1] == above.split()[:1] and not above.startswith(" ")
 
@@ -75,18 +81,20 @@ def _template(head: str, like: str, line: StatLine, place: Excerpt | None) -> li
     ]
 
 
-def _side(side: MusteredSide) -> list[Line]:
+def _side(side: MusteredSide, placing: Placing) -> list[Line]:
     place = side.parts[0].name
     lines: list[Line] = [(f"side {written_name(side.name)}:", place)]
     lines += _comments((note for part in side.parts for note in part.notes), _INDENT, place)
+    if side.name in placing.zones:
+        lines.append((f"{_INDENT}{CoreField.ZONE} = {placing.zones[side.name]}", place))
     lines += _values(side.values, _INDENT)
     if side.other_points:
         lines.append((f"{_INDENT}{_OTHER_POINTS} = {written_number(side.other_points)}", place))
-    return lines + [line for unit in side.units for line in _unit(unit)]
+    return lines + [line for unit in side.units for line in _unit(unit, placing)]
 
 
-def _unit(unit: MusteredUnit) -> Iterator[Line]:
-    place, position = unit.listed.name, unit.listed.position
+def _unit(unit: MusteredUnit, placing: Placing) -> Iterator[Line]:
+    place, position = unit.listed.name, unit.listed.position or placing.positions.get(unit.name)
     squads = [_squad(each) for each in unit.troops]
     for parts in squads[:-1]:
         parts[-1] += ","
