@@ -1,8 +1,8 @@
 """Every example in the README and the docs works, as it would for a reader in an empty folder.
 
 A `skirm` block is a whole file. If it starts `# name.skirm` it is saved under that name, as is a
-`csv` block with a name after the fence. Each `skirmish` line of an `sh` block is run, and each line
-of an `output` block after it is among what that printed. `…` stands for anything.
+`csv` or `text` block with a name after the fence. Each `skirmish` line of an `sh` block is run,
+and each line of an `output` block after it is among what that printed. `…` stands for anything.
 
 An example in a table is a scrap, with names that nothing declares. A `uses` or `amends` line on any
 page must load, and the forms that the language reference lists must parse.
@@ -76,7 +76,7 @@ def test_its_examples_work(page, skirmish):
             try_file(skirmish, text, is_wrong=note == "wrong")
         elif language == "sh":
             try_commands(skirmish, text, following[2] if following[0] == "output" else "")
-        elif language == "csv":
+        elif language in ("csv", "text") and note:
             Path(note).write_text(text, "utf-8")
         elif language == "python":
             Path("example.py").write_text(text, "utf-8")

@@ -32,12 +32,13 @@ def read_army_forge(top: Record, place: Excerpt, stores: Quartermaster) -> Liste
         top.count("modelCount", 0) or None,
     )
     reader, entries = _Reader(top, place, stores), top.each("units")
+    stores.count_units(len(entries))
     by_id = {each.text("selectionId"): each for each in entries if each.text("selectionId")}
     joined: dict[Record, list[Record]] = {}
     for entry in entries:
-        host, seen = entry, {entry}
-        while (next_up := by_id.get(host.text("joinToUnit"))) and next_up not in seen:
-            seen.add(host := next_up)
+        host = entry
+        for _ in range(2):  # A hero may join the second half of a combined unit.
+            host = by_id.get(host.text("joinToUnit"), host)
         joined.setdefault(host, []).append(entry)
     for host, members in joined.items():
         side.units.append(reader.unit(host, sorted(members, key=lambda each: each is not host)))
@@ -59,7 +60,7 @@ class _Reader:
         unit = ListedUnit(self._place.saying(own_name or _name(host)), is_named=bool(own_name))
         models = {each: self._models(each, unit) for each in members}
         halves = [each for each in members if _name(each) == _name(host)]
-        for paying in (halves, *([each] for each in members if each not in halves)):
+        for paying in (halves, *([each] for each in members if _name(each) != _name(host))):
             charge(
                 [model for each in paying for model in models[each]],
                 sum(map(_cost, paying), Fraction(0)),
@@ -134,15 +135,17 @@ class _Reader:
         """Give it what its items hold. Ratings of one rule add up, and Tough is its wounds."""
         gear, ratings = [], Counter[str]()
         for item in model.gear:
+            self._stores.count_gear(len(self._contents.get(item, ())))
             gear += [item, *map(self._item, self._contents.get(item, ()))]
         for name, rating in (self._ratings[each] for each in gear if each in self._ratings):
             ratings[name] += rating
-        model.gear = []
+        model.gear, had = [], set()
         for item in gear:
             if item in self._ratings:
                 name = self._ratings[item][0]
                 item = evolve(item, name=item.name.saying(f"{name}({ratings[name]})"))
-            model.gear += [item] * (item.category != Category.KEYWORD or item not in model.gear)
+            model.gear += [item] * (item.category != Category.KEYWORD or item not in had)
+            had.add(item)
         if ratings[_TOUGH]:
             wounds = ListedStat.of(self._place, CoreField.WOUNDS, str(ratings[_TOUGH]))
             model.stats = [*model.stats, wounds]

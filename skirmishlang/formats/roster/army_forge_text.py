@@ -9,6 +9,7 @@ from skirmishlang.diagnostics import Fault
 from skirmishlang.formats.roster.brackets import PRICE, amount
 from skirmishlang.formats.roster.documents import Record
 from skirmishlang.formats.roster.text_lines import plain_line, split_items
+from skirmishlang.limits import Limits
 from skirmishlang.names import clipped
 
 _UNIT = re.compile(
@@ -24,7 +25,7 @@ _RANGE = re.compile(r"""(\d{1,3})(?:["”″]|'')""")
 _DEEPEST = 4
 
 
-def army_forge_tree(text: str) -> Record | None:
+def army_forge_tree(text: str, limits: Limits) -> Record | None:
     """None if the text is not Army Forge's."""
     lines = [plain_line(each) for each in text.split("\n")]
     if not any(map(_UNIT.fullmatch, lines)):
@@ -34,16 +35,20 @@ def army_forge_tree(text: str) -> Record | None:
     for line in lines:
         if found := _UNIT.fullmatch(line):
             numbers = range(len(top["units"]), len(top["units"]) + int(found["copies"] or 1))
-            last = [_unit(found) | {"selectionId": f"unit {n}"} for n in numbers]
+            pattern = _unit(found)
+            last = [pattern | {"selectionId": f"unit {n}", "loadout": []} for n in numbers]
             for hero, host in zip(joining, last, strict=False):
                 hero["joinToUnit"] = host["selectionId"]
             top["units"] += last
             joining = []
+            if len(top["units"]) > limits.models:
+                raise limits.exceeded("models", "this list has too many units")
         elif "joined to" in line.lower():
             joining = last
         elif last and _ATTACKS.search(line) and "(" in line:
+            weapons = [{"count": 1} | _item(each) for each in split_items(line)]
             for unit in last:
-                unit["loadout"] += [{"count": 1} | _item(each) for each in split_items(line)]
+                unit["loadout"] += weapons
         elif line.startswith("++") and "name" not in top:
             top["name"] = re.split(r" \(v\d| \[", line.strip("+ "))[0]
             if price := PRICE.search(line):
@@ -56,7 +61,7 @@ def army_forge_tree(text: str) -> Record | None:
 
 def _unit(found: re.Match[str]) -> dict[str, Any]:
     unit: dict[str, Any] = {key: found[key] for key in ("name", "size", "quality", "defense")}
-    unit |= {"loadout": [], "rules": []}
+    unit["rules"] = []
     for part in filter(None, map(str.strip, found["rest"].split("|"))):
         if price := PRICE.fullmatch(part):
             unit["cost"] = float(amount(price[1]))

@@ -25,7 +25,13 @@ from skirmishlang.formats.roster.loadouts import (
     grouped,
     with_wounds,
 )
-from skirmishlang.formats.roster.selections import Selection, Statline, costs_of, likeliest
+from skirmishlang.formats.roster.selections import (
+    RosterSelection,
+    Statline,
+    costs_of,
+    likeliest,
+    plain_name,
+)
 from skirmishlang.formats.roster.values import written_number
 from skirmishlang.formats.roster.vocabulary import stems
 
@@ -58,7 +64,7 @@ def read_battlescribe(roster: Record, place: Excerpt, stores: Quartermaster) -> 
         side.notes += [": ".join(filter(None, each)) for each in _rules(force)]
         side.other_points += costs_of(force).get(currency, 0) if force.each("costs") else 0
         for each in force.each("selections"):
-            reader.add(Selection(each, currency))
+            reader.add(RosterSelection(each, currency))
     return side
 
 
@@ -82,7 +88,7 @@ class _Reader:
         self._side, self._place, self._stores = side, place, stores
         self._unit = ListedUnit(place)
 
-    def add(self, top: Selection) -> None:
+    def add(self, top: RosterSelection) -> None:
         if not top.is_troops:
             self._set_aside(top)
         elif top.sort == "upgrade" and not top.statlines and any(e.holds_models for e in top.parts):
@@ -92,7 +98,7 @@ class _Reader:
         else:
             self._add_unit(top)
 
-    def _set_aside(self, top: Selection, alone: bool = False) -> None:
+    def _set_aside(self, top: RosterSelection, alone: bool = False) -> None:
         """Keep what is no model as notes, and its cost as the side's."""
         chosen = [top] if alone else list(top.walk())
         cost = top.cost if alone else top.total
@@ -106,12 +112,12 @@ class _Reader:
             texts = [*((p.name, p.words) for p in each.profiles), *_rules(each.record)]
             self._side.notes += [": ".join(filter(None, each)) for each in texts]
 
-    def _add_unit(self, top: Selection) -> None:
+    def _add_unit(self, top: RosterSelection) -> None:
         own_name = top.record.text("customName")
         unit = self._unit = ListedUnit(
             self._place.saying(own_name or top.size[1]), is_named=bool(own_name)
         )
-        others: list[Selection] = []
+        others: list[RosterSelection] = []
         unit.squads = grouped(self._models(top, [], others, is_model=top.sort == "model"))
         if unit.squads:
             self._side.units.append(unit)
@@ -123,7 +129,11 @@ class _Reader:
             self.add(each)
 
     def _models(
-        self, top: Selection, above: Sequence[Statline], others: list[Selection], is_model: bool
+        self,
+        top: RosterSelection,
+        above: Sequence[Statline],
+        others: list[RosterSelection],
+        is_model: bool,
     ) -> list[ListedSquad]:
         """One for each model in it. Units within it, such as its transport, go to `others`."""
         statlines, models, gear = [*top.statlines, *above], [], []
@@ -161,7 +171,7 @@ class _Reader:
         return models
 
     def _statline(
-        self, top: Selection, above: Sequence[Statline], gear: list[Selection]
+        self, top: RosterSelection, above: Sequence[Statline], gear: list[RosterSelection]
     ) -> Statline | None:
         carried = [line for each in gear for part in each.walk() for line in part.statlines]
         found = likeliest(top.name, top.statlines or above) or likeliest(top.name, carried)
@@ -169,12 +179,12 @@ class _Reader:
         changed = (each for each in carried if found and each.name.startswith(f"{found.name} ("))
         return next(changed, found)
 
-    def _pattern(self, top: Selection, statline: Statline | None) -> ListedSquad:
+    def _pattern(self, top: RosterSelection, statline: Statline | None) -> ListedSquad:
         name = top.size[1]
         if statline is None:
             return ListedSquad(self._place.saying(name))
         # It may have only borrowed the stats of another, as a champion does those of his unit.
-        plain = re.split(r" w/| with ", name)[0]
+        plain = plain_name(name)
         own, lent = set(stems(plain)), set(stems(statline.name)) - _GROUPS
         is_its_own = statline in top.statlines or own < lent
         profile = self._place.saying(
@@ -185,7 +195,9 @@ class _Reader:
             squad.notes.append(f"called {own_name}")
         return squad
 
-    def _hand_out(self, top: Selection, models: list[ListedSquad], stocks: list[Stock]) -> None:
+    def _hand_out(
+        self, top: RosterSelection, models: list[ListedSquad], stocks: list[Stock]
+    ) -> None:
         """A number is usually the total, but some games write 1 for what every model has."""
         size = len(models)
         is_bare = not any(item.category == Category.WEAPON for each in models for item in each.gear)
@@ -202,11 +214,13 @@ class _Reader:
         weapons = (each for each in top.profiles if each.is_weapon)
         shared += [Stock(self._item(each.name, [each]), size) for each in weapons]
         self._stores.share(models, shared, self._unit.name)
-        for item in self._abilities(top):
-            for model in models:
-                model.gear += [item] * all(each.name != item.name for each in model.gear)
+        abilities = {each.name: each for each in self._abilities(top)}
+        self._stores.count_gear(size * len(abilities))
+        for model in models:
+            had = {each.name for each in model.gear}
+            model.gear += [each for name, each in abilities.items() if name not in had]
 
-    def _abilities(self, top: Selection) -> list[ListedItem]:
+    def _abilities(self, top: RosterSelection) -> list[ListedItem]:
         texts = [(e.name, e.words, e.sort) for e in top.profiles if not (e.is_model or e.is_weapon)]
         items = []
         for name, words, sort in [*texts, *((*each, "") for each in _rules(top.record))]:
@@ -222,7 +236,7 @@ class _Reader:
                 )
         return items
 
-    def _stocks(self, top: Selection) -> Iterator[Stock]:
+    def _stocks(self, top: RosterSelection) -> Iterator[Stock]:
         weapons = [each for each in top.profiles if each.is_weapon]
         # `Frag and Krak` is two weapons, but `Plasma, standard` and `Plasma, supercharged` are one.
         are_several = len({tuple(stems(each.name)[:1]) for each in weapons}) > 1 and re.search(
@@ -242,7 +256,7 @@ class _Reader:
             yield from self._stocks(part)
 
     def _item(
-        self, name: str, profiles: list[Statline], top: Selection | None = None
+        self, name: str, profiles: list[Statline], top: RosterSelection | None = None
     ) -> ListedItem:
         weapon = next((each for each in profiles if each.is_weapon), None)
         main = weapon or next(
@@ -267,13 +281,16 @@ class _Reader:
         return [ListedStat.of(self._place, name, value) for name, value in statline.stats]
 
 
-def _is_apart(part: Selection, top: Selection) -> bool:
+def _is_apart(part: RosterSelection, top: RosterSelection) -> bool:
     """Whether it is a unit of its own, and not one of the models of `top`."""
     return bool(part.statlines) and not set(stems(part.name)) & set(stems(top.name))
 
 
 def _is_also_a_model(
-    top: Selection, statline: Statline | None, models: list[ListedSquad], gear: list[Selection]
+    top: RosterSelection,
+    statline: Statline | None,
+    models: list[ListedSquad],
+    gear: list[RosterSelection],
 ) -> bool:
     """A commander is, with drones under him. A squad is not, though it may hold their stats."""
     if statline is None or statline not in top.statlines:

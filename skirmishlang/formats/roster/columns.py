@@ -34,7 +34,7 @@ _SECOND_CHOICES = {
 }
 _LESSER_ROLES = {word: role for role, words in _SECOND_CHOICES.items() for word in words.split()}
 ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
-_UNIT_IN_HEADING = re.compile(r"""[\s(\[]+(?:in )?(inches|inch|in|cm|mm|["”″])[)\]]?$""", re.I)
+_UNIT_IN_HEADING = re.compile(r"""[\s(\[]{1,3}(?:in )?(inches|inch|in|cm|mm|["”″])[)\]]?$""", re.I)
 _OF_GEAR = re.compile(r"(^|_)(equipment|wargear)(_|$)|_weapons?$")
 _MOST_ROWS_ABOVE = 50
 

@@ -28,6 +28,8 @@ from skirmishlang.formats.roster.vocabulary import FreeNames
 from skirmishlang.names import clipped, counted, key_of, listed
 from skirmishlang.program import types as t
 
+_MOST_GEAR = 500  # of one model
+
 
 @frozen
 class SideTotals:
@@ -134,6 +136,9 @@ class Forces:
         return sides
 
     def _equip(self, troop: Troop) -> None:
+        if len(troop.listed.gear) > _MOST_GEAR:
+            message = f"{clipped(troop.profile.name)} has more than {_MOST_GEAR} pieces of gear"
+            raise troop.listed.profile.error("bad-list", message, "look for a missing end of line")
         for item in troop.listed.gear:
             try:
                 troop.gear.append(self.armoury.carried(item))
@@ -202,6 +207,10 @@ class Forces:
         return SideTotals(count, count * (each or Fraction(0)))
 
     def _check(self, part: ListedSide, found: SideTotals) -> None:
+        if part.other_points:
+            spent = written_number(part.other_points)
+            message = f"{part.name.text} spends {spent} points on what is no model"
+            self._warn(part.name, "other-points", message, "the comments under its side say what")
         for noun, stated, total in (
             ("points", part.stated_points, found.points),
             ("models", part.stated_models, found.models),

@@ -71,6 +71,8 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
             raise Fault("empty-roster", "this roster has no troops in it")
     except Fault as fault:
         report.extend(fault.at(whole_file(first)).diagnostics)
+    except SkirmishError as failure:
+        report.extend(failure.diagnostics)
     if report.failed:
         return Imported(report.in_order())
     if len(forces.sides) == 1 and not request.as_force:
@@ -104,11 +106,11 @@ class _Draft:
 def _playable(
     bare: _Draft, drafted: Callable[[Placing], _Draft], name: str, report: Report
 ) -> _Draft:
-    if (first := trouble_in(bare.game)) is None:
+    if (first := trouble_in(bare.game, 0)) is None:
         return bare
     best, trouble = bare, first
     for draft in (each for each in map(drafted, placings(bare.game)) if not each.game.errors):
-        if (found := trouble_in(draft.game)) is None:
+        if (found := trouble_in(draft.game, 1)) is None:
             message = "these rules must be told where troops start, so places have been chosen"
             report.warn("set-up", message, whole_file(name), "change them to suit")
             return draft

@@ -36,7 +36,7 @@ class Quartermaster:
     """Works with a squad for each model. It counts them, and remembers what it had to guess."""
 
     def __init__(self, limits: Limits) -> None:
-        self._limits, self._models, self._units, self._work = limits, 0, 0, 0
+        self._limits, self._models, self._units, self._gear = limits, 0, 0, 0
         self._guessed: dict[str, Excerpt] = {}
 
     def models(self, pattern: ListedSquad, number: int) -> list[ListedSquad]:
@@ -53,12 +53,15 @@ class Quartermaster:
         if self._units > self._limits.models:
             raise self._limits.exceeded("models", "this list has too many units")
 
+    def count_gear(self, number: int) -> None:
+        self._gear += number
+        if self._gear > self._limits.models * MOST_OF_ONE_ITEM:
+            raise self._limits.exceeded("models", "this list has too much gear for its models")
+
     def share(self, models: Sequence[ListedSquad], stocks: Iterable[Stock], unit: Excerpt) -> None:
         """What most have goes to the last models, and what few have fills the gaps."""
         stocks, size = [each for each in stocks if each.number > 0], len(models)
-        self._work += size * len(stocks)
-        if self._work > self._limits.list_items // MOST_OF_ONE_ITEM:
-            raise self._limits.exceeded("list_items", "this list has too much gear")
+        self.count_gear(sum(max(size, min(e.number, size * MOST_OF_ONE_ITEM)) for e in stocks))
         loads: Counter[tuple[int, object]] = Counter()
         bearers: dict[int, list[int]] = {}
         for n, stock in sorted(enumerate(stocks), key=lambda each: -(each[1].number % size)):

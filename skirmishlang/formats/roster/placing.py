@@ -23,12 +23,12 @@ class Placing:
     positions: dict[str, str] = Factory(dict)  # By the unit's name.
 
 
-def trouble_in(game: Game) -> str | None:
-    """What goes wrong in the set-up or the first turn, if anything does."""
+def trouble_in(game: Game, turns: int) -> str | None:
+    """What goes wrong in the set-up or the first turns, if anything does."""
     assert game.program.scenario
     try:
         battle = game.battle(
-            {e.name: "instinct" for e in game.program.scenario.armies}, max_turns=1
+            {e.name: "instinct" for e in game.program.scenario.armies}, max_turns=turns
         )
         if len(battle.board.models) <= _MOST_TRIED:
             battle.begin(1)

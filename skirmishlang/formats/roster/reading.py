@@ -77,7 +77,7 @@ class ListReader:
             sides = [self._json(text, place, stores)]
         elif len(inside) > self._limits.file_bytes:
             raise self._limits.exceeded("file_bytes", "this roster has too many bytes")
-        elif tree := army_forge_tree(text):
+        elif tree := army_forge_tree(text, self._limits):
             sides = [read_army_forge(tree, place, stores)]
         elif name.lower().endswith((".csv", ".tsv")):
             return self._table([read_csv(text, place.source, self._headings.merit)], title, side)

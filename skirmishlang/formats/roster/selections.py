@@ -45,16 +45,16 @@ class Statline:
         return "; ".join(f"{name}: {value}" for name, value in self.stats)
 
 
-class Selection:
+class RosterSelection:
     def __init__(self, record: Record, currency: str) -> None:
         self.record, self.sort = record, record.text("type")
         self.name, self.number = record.text("name") or "Unnamed", record.count("number")
         self.cost = costs_of(record).get(currency, Fraction(0))
         self.profiles = [Statline(each) for each in record.each("profiles")]
         self.statlines = [each for each in self.profiles if each.is_model]
-        self.parts = [Selection(each, currency) for each in record.each("selections")]
+        self.parts = [RosterSelection(each, currency) for each in record.each("selections")]
 
-    def walk(self) -> Iterator[Selection]:
+    def walk(self) -> Iterator[RosterSelection]:
         yield self
         for part in self.parts:
             yield from part.walk()
@@ -89,7 +89,7 @@ class Selection:
             else (self.number, self.name)
         )
 
-    def is_a_model(self, above: Selection, statlines: Sequence[Statline]) -> bool:
+    def is_a_model(self, above: RosterSelection, statlines: Sequence[Statline]) -> bool:
         """`statlines` are those that stand above it. Its own `type` cannot be trusted."""
         if self.sort == "model":
             return True
@@ -103,9 +103,18 @@ class Selection:
         if self.statlines:  # A mount has a model's stats too.
             is_many = self.number > 1 and not above.holds_models
             return not statlines or is_named or has_arms or is_many
-        is_only_a_name = any(set(stems(each.name)) == words for each in statlines)
-        is_gear = any(not each.is_model for each in self.profiles) and not self.parts
-        return not is_gear and (is_only_a_name or (is_named and has_arms and above.holds_models))
+        if self.profiles and not self.parts:
+            return False
+        plain = set(stems(plain_name(self.size[1])))
+        if any(set(stems(each.name)) == plain for each in statlines):
+            return has_arms or plain == words
+        kin = set(stems(" ".join([above.name, *(each.name for each in statlines)])))
+        is_many = self.size[0] > 1 and bool(plain) and plain <= kin
+        return is_many or (is_named and has_arms and above.holds_models)
+
+
+def plain_name(name: str) -> str:
+    return re.split(" w/| with ", name, flags=re.IGNORECASE)[0]
 
 
 def costs_of(record: Record) -> dict[str, Fraction]:
