@@ -497,6 +497,12 @@ def test_each_list_is_a_side_and_the_battle_plays(skirmish):
     assert '"event":"lifted"' in Path("a.log").read_text()
 
 
+def test_a_list_may_use_the_words_of_the_language():
+    rules = [{"name": each, "rating": 2} for each in ("None", "Hidden", "Gear")] + ["No", "With"]
+    result = imported(json.dumps({"units": [entry("a", "At", 2, 9, [], rules=rules)]}))
+    assert army(result, "hidden") == {("At 1", "Gear(2)+Hidden(2)+No 2+None 2+With", False): 2}
+
+
 def spoilt(value, chance, odd):
     if chance.random() < 0.02:
         return chance.choice(odd)

@@ -48,12 +48,7 @@ class Armoury:
         report: Report,
     ) -> None:
         self._stats, self._vocabulary, self._names, self._report = stats, vocabulary, names, report
-        self._model_stats = {
-            *model_stats,
-            *vocabulary.stats,
-            *vocabulary.gear_stats,
-            *stats.columns,
-        }
+        self._taken = {*model_stats, *stats.columns, *vocabulary.fields}
         self._found: dict[ListedItem, Carried] = {}
         self.declared: dict[object, NewGear] = {}
 
@@ -104,7 +99,7 @@ class Armoury:
             )
         line, name, arguments, parameter = self._stats.read(item.stats), cell.text, "", ""
         rated = _RATED.fullmatch(name) if item.category == Category.KEYWORD else None
-        if rated and not like and (key := stat_key(rated["name"])) and key not in self._model_stats:
+        if rated and not like and (key := stat_key(rated["name"])) and key not in self._taken:
             name, arguments, parameter = rated["name"], f"({rated['rating']})", key
         identity = (
             key_of(name),

@@ -15,7 +15,9 @@ from skirmishlang.limits import Limits
 
 _LONGEST = 2_000  # A longer line is prose.
 _FORUM = re.compile(
-    r"\[/?(?:[biu]|size|color|list|spoiler|quote)(?:=[^\]]{0,30})?\]|\*\*|__|```\w*|^> ", re.I
+    r"\[/?(?:[biu]|size|color|list|spoiler|quote)(?:=[^\]]{0,30})?\]|\*\*|__|```\w*|^> "
+    r"|\x1b\[[\d;]*m",
+    re.I,
 )
 _BULLETS = re.compile(
     r"(?:[\s>]|[•◦▪‣·●○]|[-–—*.]+(?=\s)|[-–—*](?=[^\W\d]|\d+x? [^\W\d])|\d\d?[.)](?=\s))*"

@@ -25,7 +25,8 @@ _AND = re.compile(r"(?:^and | and | & | \+ )(?![^(]*\))", re.IGNORECASE)
 _PLUS = re.compile(r" \+ (?![^(]*\))")
 _SOME_WITH = re.compile(r"(?:(?P<count>\d{1,9})x?|all|each) (?:with|w/) ?(?P<name>.+)", re.I)
 _COUNTED = re.compile(
-    r"(?P<count>\d{1,9})(?: ?[xX×])? (?P<name>\D.*)|(?P<item>.+) [xX×](?P<times>\d{1,9})"
+    r"(?P<count>\d{1,9})(?: ?[xX×])? (?!handed|mm|cm|pdr|pounder)(?P<name>\D.*)"
+    r"|(?P<item>.+) [xX×](?P<times>\d{1,9})"
 )
 _REMARK = re.compile(
     r"(attached|leading|led by|leads|supporting)\b|reinforced$"

@@ -32,6 +32,7 @@ class Vocabulary:
             if field.category == Category.STAT
         }
         self.gear_stats = {key_of(field.name): field for field in program.fields["gear"]}
+        self.fields = {key_of(e.name) for fields in program.fields.values() for e in fields}
         self._core = set(program.core_fields.values())
 
     def is_used(self, field: code.Field | None) -> bool:
@@ -57,7 +58,7 @@ class FreeNames:
     """Sides, units, profiles and gear each need a name that nothing else has."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._taken = {*vocabulary.profiles, *vocabulary.gear}
+        self._taken = {*vocabulary.profiles, *vocabulary.gear, "none", "yes", "no"}
         self._numbers: dict[tuple[str, int], Iterator[int]] = {}
 
     def take(self, name: str, *others: str, first: int = 2) -> str:
