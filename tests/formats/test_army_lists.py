@@ -406,6 +406,8 @@ def test_a_terminal_is_asked_and_a_pipe_is_not(skirmish, monkeypatch):
         ("Pikes (80 pts)", "no-count", "Pikes"),
         ("Captain (40 pts)\n- Sword (5 pts)", "included-points", "Captain"),
         ("10 Pikes (80 pts)\nTotal: 90 pts", "wrong-total", "90"),
+        ("2 Pikes\n- 3x Pike: Axe", "wrong-total", "3 models"),
+        ("1 Boss (5 pts)\n\nSpell Lore (5 pts)", "other-points", "5 points"),
         ("5 Pikes\n- 2x Axe\n- 2x Bow", "shared-gear", "Pikes"),
         ("Unit,Qty,Cost\nPikes,10,80\nTotal,,90", "wrong-total", "800 or 80"),
         ("Unit,Qty,Cost\nPikes,10,80", "whose-points", "whole row"),
@@ -503,6 +505,15 @@ def test_a_list_may_use_the_words_of_the_language():
     assert army(result, "hidden") == {("At 1", "Gear(2)+Hidden(2)+No 2+None 2+With", False): 2}
 
 
+def test_a_game_that_cannot_deploy_is_given_places(skirmish):
+    Path("a.txt").write_text("Side: Red\n40 Riflemen\n3 Gunners\n\nSide: Blue\n5 Riflemen")
+    said = skirmish("roster", "a.txt", "--rules", "heads_down", "-o", "a.skirm", "--json").json
+    assert "set-up" in [each["code"] for each in said["diagnostics"]]
+    skirmish("run", "a.skirm", "--seed", 1, "--max-turns", 1, "--json")
+    grid = skirmish("roster", "a.txt", "--rules", "front_line", "--json").json
+    assert any("no hexes or squares" in each["message"] for each in grid["diagnostics"])
+
+
 def spoilt(value, chance, odd):
     if chance.random() < 0.02:
         return chance.choice(odd)
@@ -542,7 +553,12 @@ def test_a_spoilt_list_gives_text_that_checks_or_a_message_about_the_list():
         result = imported(mangled_bytes(data, chance) if seed % 7 == 0 else data)
         assert {each.file for each in result.diagnostics} <= {"list.txt"}, seed
         errors = {each.code for each in result.diagnostics if each.severity == "error"}
-        assert errors <= {"bad-list", "not-a-roster", "empty-roster", "unclear-bracket", "limit"}, (
-            seed
-        )
+        assert errors <= {
+            "bad-list",
+            "bad-csv",
+            "not-a-roster",
+            "empty-roster",
+            "unclear-bracket",
+            "limit",
+        }, seed
         assert bool(errors) == (result.text is None), seed

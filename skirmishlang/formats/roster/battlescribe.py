@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 from attrs import evolve
 
 from skirmishlang.categories import Category
 from skirmishlang.formats.roster.army import (
-    ListedItem,
     ListedSide,
     ListedSquad,
-    ListedStat,
     ListedUnit,
 )
 from skirmishlang.formats.roster.documents import Record
@@ -25,12 +24,15 @@ from skirmishlang.formats.roster.loadouts import (
     grouped,
     with_wounds,
 )
+from skirmishlang.formats.roster.selected_gear import abilities, own_weapons, stats_of, stocks_of
 from skirmishlang.formats.roster.selections import (
     RosterSelection,
     Statline,
     costs_of,
+    labelled,
     likeliest,
     plain_name,
+    rules_of,
 )
 from skirmishlang.formats.roster.values import written_number
 from skirmishlang.formats.roster.vocabulary import stems
@@ -54,14 +56,8 @@ def read_battlescribe(roster: Record, place: Excerpt, stores: Quartermaster) -> 
     side.notes += filter(None, [roster.text("gameSystemName"), totals, roster.text("customNotes")])
     reader = _Reader(side, place, stores)
     for force in forces:
-        side.notes.append(
-            ", ".join(
-                filter(
-                    None, map(force.text, ("name", "catalogueName", "customName", "customNotes"))
-                )
-            )
-        )
-        side.notes += [": ".join(filter(None, each)) for each in _rules(force)]
+        about = (force.text(key) for key in ("name", "catalogueName", "customName", "customNotes"))
+        side.notes += [", ".join(filter(None, about)), *starmap(labelled, rules_of(force))]
         side.other_points += costs_of(force).get(currency, 0) if force.each("costs") else 0
         for each in force.each("selections"):
             reader.add(RosterSelection(each, currency))
@@ -77,10 +73,6 @@ def _forces(holder: Record) -> Iterator[Record]:
         own = [each.fields for each in force.each("selections")]
         yield Record(force.fields | {"selections": own + sorted_away})
         yield from _forces(force)
-
-
-def _rules(record: Record) -> list[tuple[str, str]]:
-    return [(each.text("name"), each.text("description")) for each in record.each("rules")]
 
 
 class _Reader:
@@ -105,12 +97,11 @@ class _Reader:
         self._side.other_points += cost
         names = ", ".join(each.name for each in chosen[1:])
         price = f" ({written_number(cost)} points)" if cost else ""
-        self._side.notes += [top.name + f": {names}" * bool(names) + price] * (
-            not alone or bool(cost)
-        )
+        if cost or not alone:
+            self._side.notes.append(labelled(top.name, names) + price)
         for each in chosen:
-            texts = [*((p.name, p.words) for p in each.profiles), *_rules(each.record)]
-            self._side.notes += [": ".join(filter(None, each)) for each in texts]
+            self._side.notes += [labelled(profile.name, profile.words) for profile in each.profiles]
+            self._side.notes += starmap(labelled, each.rules)
 
     def _add_unit(self, top: RosterSelection) -> None:
         own_name = top.record.text("customName")
@@ -138,11 +129,7 @@ class _Reader:
         """One for each model in it. Units within it, such as its transport, go to `others`."""
         statlines, models, gear = [*top.statlines, *above], [], []
         for part in top.parts:
-            if (
-                part.sort == "unit"
-                and part.is_troops
-                and (part.holds_models or _is_apart(part, top))
-            ):
+            if _is_apart(part, top):
                 others.append(part)
             elif part.is_a_model(top, statlines):
                 models += self._models(part, statlines, others, is_model=True)
@@ -150,7 +137,7 @@ class _Reader:
                 models += self._models(part, statlines, others, is_model=False)
             else:
                 gear.append(part)
-        stocks = [stock for each in gear for stock in self._stocks(each)]
+        stocks = [stock for each in gear for stock in stocks_of(each, self._unit)]
         own = self._statline(top, above, gear)
         is_counted = is_model or (not above and not top.holds_models) or bool(top.statlines)
         if (models and _is_also_a_model(top, own, models, gear)) or (not models and is_counted):
@@ -190,9 +177,11 @@ class _Reader:
         profile = self._place.saying(
             statline.name if is_its_own and statline.name else plain or name
         )
-        squad = ListedSquad(profile, stats=with_wounds(self._stats(statline)))
+        squad = ListedSquad(profile, stats=with_wounds(stats_of(statline, self._unit)))
         if (own_name := top.record.text("customName")) not in ("", self._unit.name.text):
             squad.notes.append(f"called {own_name}")
+        if name != plain and not top.parts:  # Only its name tells what it carries.
+            squad.notes.append(name)
         return squad
 
     def _hand_out(
@@ -211,79 +200,19 @@ class _Reader:
             if is_doubtful:
                 self._stores.guessed(self._unit.name)
             shared.append(evolve(stock, number=size) if is_doubtful and is_for_all else stock)
-        weapons = (each for each in top.profiles if each.is_weapon)
-        shared += [Stock(self._item(each.name, [each]), size) for each in weapons]
+        shared += [Stock(each, size) for each in own_weapons(top, self._unit)]
         self._stores.share(models, shared, self._unit.name)
-        abilities = {each.name: each for each in self._abilities(top)}
-        self._stores.count_gear(size * len(abilities))
+        rules = {each.name: each for each in abilities(top, self._unit)}
+        self._stores.count_gear(size * len(rules))
         for model in models:
             had = {each.name for each in model.gear}
-            model.gear += [each for name, each in abilities.items() if name not in had]
-
-    def _abilities(self, top: RosterSelection) -> list[ListedItem]:
-        texts = [(e.name, e.words, e.sort) for e in top.profiles if not (e.is_model or e.is_weapon)]
-        items = []
-        for name, words, sort in [*texts, *((*each, "") for each in _rules(top.record))]:
-            if name.startswith(top.name) or (
-                stems(name)[:1] == stems(top.name)[:1] and "track" in sort.lower()
-            ):
-                self._unit.notes.append(f"{name} ({sort}): {words}")
-            elif name:
-                items.append(
-                    ListedItem(
-                        self._place.saying(name), Category.KEYWORD, (), (words,) * bool(words)
-                    )
-                )
-        return items
-
-    def _stocks(self, top: RosterSelection) -> Iterator[Stock]:
-        weapons = [each for each in top.profiles if each.is_weapon]
-        # `Frag and Krak` is two weapons, but `Plasma, standard` and `Plasma, supercharged` are one.
-        are_several = len({tuple(stems(each.name)[:1]) for each in weapons}) > 1 and re.search(
-            r"&| and |,", top.name
-        )
-        if are_several:
-            rest = [each for each in top.profiles if not each.is_weapon]
-            for each in weapons:
-                yield Stock(
-                    self._item(each.name, [each, *rest], top), top.number, top.cost / len(weapons)
-                )
-        elif top.profiles or top.cost or not top.parts or top.record.each("rules"):
-            yield Stock(self._item(top.name, top.profiles, top), top.number, top.cost)
-        else:
-            self._unit.notes.append(f"{top.name}: {', '.join(each.name for each in top.parts)}")
-        for part in top.parts:
-            yield from self._stocks(part)
-
-    def _item(
-        self, name: str, profiles: list[Statline], top: RosterSelection | None = None
-    ) -> ListedItem:
-        weapon = next((each for each in profiles if each.is_weapon), None)
-        main = weapon or next(
-            (each for each in profiles if each.is_model and stems(each.name) == stems(name)), None
-        )
-        texts = [(each.name, each.words) for each in profiles if each is not main]
-        texts += _rules(top.record) if top else []
-        notes = [
-            words if title == name else ": ".join(filter(None, (title, words)))
-            for title, words in texts
-        ]
-        category = Category.WEAPON if weapon else Category.GEAR
-        stats = self._stats(main) if main else []
-        return ListedItem(
-            self._place.saying(name or "Unnamed"),
-            category,
-            tuple(stats),
-            tuple(filter(None, notes)),
-        )
-
-    def _stats(self, statline: Statline) -> list[ListedStat]:
-        return [ListedStat.of(self._place, name, value) for name, value in statline.stats]
+            model.gear += [each for name, each in rules.items() if name not in had]
 
 
 def _is_apart(part: RosterSelection, top: RosterSelection) -> bool:
     """Whether it is a unit of its own, and not one of the models of `top`."""
-    return bool(part.statlines) and not set(stems(part.name)) & set(stems(top.name))
+    is_foreign = bool(part.statlines) and not set(stems(part.name)) & set(stems(top.name))
+    return part.sort == "unit" and (part.holds_models or is_foreign)
 
 
 def _is_also_a_model(

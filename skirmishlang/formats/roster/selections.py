@@ -52,6 +52,7 @@ class RosterSelection:
         self.cost = costs_of(record).get(currency, Fraction(0))
         self.profiles = [Statline(each) for each in record.each("profiles")]
         self.statlines = [each for each in self.profiles if each.is_model]
+        self.rules = rules_of(record)
         self.parts = [RosterSelection(each, currency) for each in record.each("selections")]
 
     def walk(self) -> Iterator[RosterSelection]:
@@ -111,6 +112,14 @@ class RosterSelection:
         kin = set(stems(" ".join([above.name, *(each.name for each in statlines)])))
         is_many = self.size[0] > 1 and bool(plain) and plain <= kin
         return is_many or (is_named and has_arms and above.holds_models)
+
+
+def rules_of(record: Record) -> list[tuple[str, str]]:
+    return [(each.text("name"), each.text("description")) for each in record.each("rules")]
+
+
+def labelled(name: str, words: str) -> str:
+    return ": ".join(filter(None, (name, words)))
 
 
 def plain_name(name: str) -> str:

@@ -95,7 +95,7 @@ class TextReader:
         side.stated_models = models_of(others)
         self._settle_numbers(units, stated, side)
         self._settle_upgrades(units, side)
-        reader = UnitReader(self._vocabulary, self._stores)
+        reader = UnitReader(self._vocabulary, self._stores, self._report)
         side.units = [unit for line in units for unit in reader.read(line) if unit.squads]
         known = {*bought, *lines[:1], stated}
         others = [e for e in others if not (e in known or e.is_heading or is_about(e))]

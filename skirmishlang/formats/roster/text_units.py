@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skirmishlang.categories import Category
+from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.army import ListedItem, ListedSquad, ListedUnit
 from skirmishlang.formats.roster.brackets import PRICE
 from skirmishlang.formats.roster.excerpts import Excerpt
@@ -20,10 +21,10 @@ from skirmishlang.formats.roster.loadouts import (
 from skirmishlang.formats.roster.text_lines import TextLine, split_items
 from skirmishlang.formats.roster.vocabulary import Vocabulary, named, stems
 
-_WITH = re.compile(r",? (?:armed with|equipped with|with|w/) ?(?![^(]*\))", re.IGNORECASE)
+_WITH = re.compile(r",? (?:(?:armed |equipped )?with\b|w/) ?(?![^(]*\))", re.IGNORECASE)
 _AND = re.compile(r"(?:^and | and | & | \+ )(?![^(]*\))", re.IGNORECASE)
 _PLUS = re.compile(r" \+ (?![^(]*\))")
-_SOME_WITH = re.compile(r"(?:(?P<count>\d{1,9})x?|all|each) (?:with|w/) ?(?P<name>.+)", re.I)
+_SOME_WITH = re.compile(r"(?:(?P<count>\d{1,9})x?|all|each) (?:with |w/ ?)(?P<name>.+)", re.I)
 _COUNTED = re.compile(
     r"(?P<count>\d{1,9})(?: ?[xX×])? (?!handed|mm|cm|pdr|pounder)(?P<name>\D.*)"
     r"|(?P<item>.+) [xX×](?P<times>\d{1,9})"
@@ -42,8 +43,8 @@ _LONGEST_NAME = 60
 
 
 class UnitReader:
-    def __init__(self, vocabulary: Vocabulary, stores: Quartermaster) -> None:
-        self._vocabulary, self._stores = vocabulary, stores
+    def __init__(self, vocabulary: Vocabulary, stores: Quartermaster, report: Report) -> None:
+        self._vocabulary, self._stores, self._report = vocabulary, stores, report
         self.unsized: list[ListedUnit] = []  # The list does not say how many models these have.
 
     def read(self, line: TextLine) -> list[ListedUnit]:
@@ -67,7 +68,10 @@ class UnitReader:
         if line.count is None and not models:
             self.unsized.append(unit)
         if line.count is not None and len(models) > line.count:
-            unit.notes.append(f"The list calls this {line.count} × {name}")
+            message = (
+                f"this says {line.count}, but the lines under it seem to be {len(models)} models"
+            )
+            self._report.extend([line.place.warning("wrong-total", message)])
         wanted = (1 if line.count is None else line.count) - len(models)
         models += self._some(unit.name, max(0, wanted))
         items = [each for each in items if each not in (found[0] for found in inline)]
