@@ -141,6 +141,10 @@ class Report:
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._found.update(dict.fromkeys(diagnostics))
 
+    def withdraw(self, diagnostics: Iterable[Diagnostic]) -> None:
+        for each in diagnostics:
+            del self._found[each]
+
     def __len__(self) -> int:
         return len(self._found)
 

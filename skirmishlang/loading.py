@@ -38,6 +38,11 @@ from skirmishlang.shipped_files import shipped
 from skirmishlang.syntax.parser import parse_expression
 
 _DEFAULT_LIMITS = Limits()
+# A campaign may declare what only one of its scenarios sets, reads or calls.
+_MENDED_BY_A_SCENARIO = (
+    *("unset-state", "unread-state", "never-told", "word-never-given"),
+    *("unused-rule", "unused-field", "unoffered-action"),
+)
 
 
 @define(eq=False)
@@ -251,6 +256,11 @@ def _listed_games(
                 it.severity == "error" or it.span.source.name not in own for it in game.diagnostics
             ]
             report.extend(compress(game.diagnostics, is_news))
+            if kind == "scenario" and not game.errors:
+                still = {(it.code, it.span) for it in game.diagnostics}
+                idle = (it for it in report.in_order() if it.code in _MENDED_BY_A_SCENARIO)
+                own_idle = (it for it in idle if it.span.source.name in own)
+                report.withdraw(it for it in own_idle if (it.code, it.span) not in still)
             yield game
 
 

@@ -64,7 +64,19 @@ class Roster(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        return [*dict.fromkeys(name for each in self.figures for name in each.values)]
+        values = (pair for each in self.figures for pair in each.values.items())
+        return [*dict.fromkeys(name for name, it in values if type(it.plain) is not bool)]
+
+    def kit_of(self, figure: FigureRow) -> list[str]:
+        """Its gear, and then what is so of it but not of the whole force."""
+        marks = (name for name, each in figure.values.items() if each.plain is True)
+        others = [each.values for each in self.figures if each is not figure]
+        own = (
+            it
+            for it in marks
+            if not others or any(each.get(it) != figure.values[it] for each in others)
+        )
+        return [*figure.gear, *own]
 
     @property
     def has_modified_values(self) -> bool:
@@ -145,9 +157,19 @@ class Overview:
         return verdict(self.season, meeting.result) if meeting.result else ""
 
     def gear_notes(self, roster: Roster) -> dict[str, str]:
-        venue, names = self._camp.venue, {it for each in roster.figures for it in each.gear}
-        kinds = ((entry, kind) for entry, kind in venue.checker.kinds.items())
-        notes = {spaced(it.name): venue.words_of(e) for e, it in kinds if spaced(it.name) in names}
+        """The wording of each piece of its gear, and the stats that stay with the gear."""
+        venue, battle = self._camp.venue, self._camp.battle
+        names, notes = {it for each in roster.figures for it in each.gear}, {}
+        for entry, kind in venue.checker.kinds.items():
+            if spaced(kind.name) in names and kind in battle.kind_fields:
+                values = battle.kind_fields[kind]
+                own = [it for it in venue.program.templates[kind].values if it.owner == "gear"]
+                stats = ", ".join(
+                    f"{spaced(it.name)} {show(values[it.slot], battle.state)}" for it in own
+                )
+                notes[spaced(kind.name)] = (
+                    f"{venue.words_of(entry)} {stats}{'.' * bool(stats)}".strip()
+                )
         return {name: words for name, words in notes.items() if words}
 
     def _roster(self, force: Force) -> Roster:

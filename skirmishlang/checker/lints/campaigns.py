@@ -40,11 +40,6 @@ def survey_the_campaign(survey: CodeSurvey) -> None:
         for action in survey.run_between_battles
         if any(_is_a_loss(program, each) for each in survey.run_by(survey.code_of(action)))
     }
-    # To bots, and to all else that studies a battle, the rest of the campaign is not there.
-    apart = survey.run_between_battles - survey.run_in_battle - survey.run_beforehand
-    program.routines[:] = (
-        each for each in program.routines if each not in apart or each.category == Category.SETTING
-    )
     between = survey.run_by_all(survey.run_between_battles)
     _warn_of_the_board(survey, between)
     _warn_of_forgetting(survey, core)
@@ -55,6 +50,14 @@ def survey_the_campaign(survey: CodeSurvey) -> None:
             "add `at start of round:`, and under it a line such as `meet(all of in_turn, NAME)`"
         )
         survey.warn("no-battles", "this campaign arranges no battles", program.span, advice)
+
+
+def set_the_campaign_apart(survey: CodeSurvey) -> None:
+    """To bots, and to all else that studies a battle, the rest of a campaign is not there."""
+    if survey.program.campaign:
+        apart = survey.run_between_battles - survey.run_in_battle - survey.run_beforehand
+        kept = survey.program.routines
+        kept[:] = (it for it in kept if it not in apart or it.category == Category.SETTING)
 
 
 def _writes(nodes: Iterable[code.Code]) -> Iterator[tuple[code.Field, Span]]:

@@ -77,3 +77,4 @@ def warn_of_the_unlikely(checker: Checker) -> None:
     for lint in _LINTS:
         lint(survey)
     dice.warn_of_impossible_rolls(checker)
+    campaigns.set_the_campaign_apart(survey)

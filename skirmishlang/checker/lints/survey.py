@@ -46,7 +46,10 @@ class CodeSurvey:
 
     def is_for_others(self, span: Span) -> bool:
         """A library may leave it to the files that use it to set, read or call something."""
-        return self.checker.book.layer_of(span.source).kind == "library"
+        checker, layer = self.checker, self.checker.book.layer_of(span.source)
+        # So may a campaign to its scenarios. It is judged with them all, when it is checked itself.
+        is_in_passing = layer is not checker.top and not checker.awaits_forces
+        return layer.kind == "library" or (layer.kind == "campaign" and is_in_passing)
 
     def code_of(self, routine: code.Routine) -> list[code.Code]:
         """All that is written for a routine, with its modifiers and triggers."""

@@ -74,7 +74,7 @@ def _print_roster(office: Office, roster: Roster) -> None:
     office.reply.say(_in_a_line(roster.values))
     rows: list[list[object]] = [
         [
-            *(it.name, it.profile, ", ".join(it.gear)),
+            *(it.name, it.profile, ", ".join(roster.kit_of(it))),
             *(it.values[name].words if name in it.values else "" for name in roster.columns),
         ]
         for it in roster.figures

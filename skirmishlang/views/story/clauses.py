@@ -110,7 +110,7 @@ def modifier(event: events.Modified, state: State) -> str:
     return f"{spaced(event.value)} {amount} ({event.label})"
 
 
-def change(event: events.Changed, before: Any, state: State) -> Clause:
+def change(event: events.Changed, before: Any, state: State, first: Any) -> Clause:
     owner, value = event.owner, event.value
     name = spaced(state.field_names[owner_word(owner)][event.slot])
     if type(value) is tuple and len(value) > _MOST_LISTED:
@@ -126,7 +126,8 @@ def change(event: events.Changed, before: Any, state: State) -> Clause:
     if name == CoreField.WOUNDS and type(before) is int and type(value) is int and value >= 0:
         if value < before:
             return _does(owner, f"is wounded ({value} left)")
-        return _does(owner, f"is back to {counted(value, 'wound')}")
+        how = "is up to" if type(first) is int and value > first else "is back to"
+        return _does(owner, f"{how} {counted(value, 'wound')}")
     whose = owner.name + ("'" if owner.name.endswith("s") else "'s")
     return Clause("result", f"{whose} {name} {now}")
 

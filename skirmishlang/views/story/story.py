@@ -55,6 +55,7 @@ class Narrator:
         self.state, self.full, self._real_table = state, full, real_table
         self._known: dict[Owner | None, tuple[Any, ...]] = {None: state.fields}
         self._known |= {each: each.fields for each in (*state.board.models, *state.others())}
+        self._first = self._known.copy()
         self._positions = {model: model.position for model in state.board.models}
         self._facings = {model: model.facing for model in state.board.models}
         self._open: list[_Draft] = []  # the actions that are under way
@@ -235,7 +236,7 @@ class Narrator:
         is_offstage = isinstance(owner, Model) and owner.status is not Status.ON_BOARD
         if (is_quiet or (is_wounds and is_offstage)) and not self.full:
             return None
-        clause = clauses.change(event, before, self.state)
+        clause = clauses.change(event, before, self.state, self._first[owner][event.slot])
         is_gear = (word, self.state.field_names[word][event.slot]) == ("model", CoreField.GEAR)
         if is_gear and not (self.full or cause.source.is_shipped):
             return clauses.change_of_gear(event, before)
