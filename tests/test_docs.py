@@ -50,7 +50,7 @@ def try_file(skirmish, text, is_wrong):
     path.write_text(text, "utf-8")
     said = skirmish("check", path, "--json", status=int(is_wrong)).json["diagnostics"]
     assert bool(said) == is_wrong, said
-    if re.search("^scenario", text, re.MULTILINE) and not is_wrong:
+    if re.search("^scenario ", text, re.MULTILINE) and not is_wrong:
         skirmish("test", path, "--seed", 1)
 
 
