@@ -359,6 +359,14 @@ def test_each_style_of_text_gives_the_same_force(style):
         ("Captain (45 pts)\n- Sword (+5 pts)\nTotal: 45 pts", 1, 45),
         ("Spell Lore - Mist (20 pts)\nCaptain (45 pts)\nTotal: 65 pts", 1, 65),
         ("Dragon (300 pts)\n\nBows (50 pts)\n\nPikes (60 pts)", 3, 410),
+        ("Ash, the Grey (80)*\n10 x Pikes (100)**", 11, 180),
+        (
+            "Left (130 pts)\n- Ash (50 pts)\n- 5 Bows (80 pts)\nRight (9 pts)\n- 3 Pikes (9 pts)",
+            9,
+            139,
+        ),
+        ("Here it is:\n\n5 Bows 80pts\n\nThat is 80 points in all.", 5, 80),
+        ("Captain\nPikes x10", 11, 0),
         ("Cavalry (80 pts)\nInfantry (50 pts)", 2, 130),
         ("Mob (45 points)\n• 9x Grot\n• 9x Knife\n9x Gun\n• 1x Herder\n• 1x Whip\n1x Gun", 10, 45),
         ("Name Qty M W\nOld Guard 3 4 2\nHeroes\nCaptain 1 5 3", 4, 0),
@@ -401,7 +409,8 @@ def test_a_terminal_is_asked_and_a_pipe_is_not(skirmish, monkeypatch):
     ("text", "code", "words"),
     [
         ("Host (100 pts)\nPikes (50 pts)\nBows (50 pts)", "taken-as-title", "Host"),
-        ("Captain\n10 Pikes", "taken-as-title", "Captain"),
+        ("Fen Guard\n10 Pikes", "taken-as-title", "Fen Guard"),
+        ("Red:\n2 Pikes\nBlue:\n3 Bows", "taken-as-sides", "Red and Blue"),
         ("Captain (45 pts)\n\nWizard\n\n10 Pikes (80 pts)", "kept-as-note", "Wizard"),
         ("Pikes (80 pts)", "no-count", "Pikes"),
         ("Captain (40 pts)\n- Sword (5 pts)", "included-points", "Captain"),
@@ -512,6 +521,24 @@ def test_a_game_that_cannot_deploy_is_given_places(skirmish):
     skirmish("run", "a.skirm", "--seed", 1, "--max-turns", 1, "--json")
     grid = skirmish("roster", "a.txt", "--rules", "front_line", "--json").json
     assert any("no hexes or squares" in each["message"] for each in grid["diagnostics"])
+
+
+def test_forces_from_two_lists_fight_in_another_scenario(skirmish):
+    Path("a.rosz").write_bytes(SAVED["zipped"]())
+    Path("b.csv").write_text('Side,Unit,Qty,M,At\nEels,Eel,2,fast,"(1, 1)"\nVoles,Vole,3,slow,')
+    Path("foe.txt").write_text("Red:\n1 Trooper\nBlue:\n1 Trooper")
+    command = ["roster", "--rules", "basic_hammer", "--json", "-o"]
+    skirmish(*command, "ford.skirm", "foe.txt")
+    skirmish(*command, "a.skirm", "a.rosz", "--force")
+    for wrong in ([], ["--side", "Otters"]):
+        refusal = skirmish(*command, "b.skirm", "b.csv", "--force", *wrong, status=1).json
+        assert "Eels or Voles" in refusal["diagnostics"][0]["help"]
+    force = skirmish(*command, "b.skirm", "b.csv", "--force", "--side", "eels").json
+    assert force["sides"] == {"Eels": {"models": 2, "points": 0}}
+    assert force["text"].startswith('force "Eels"') and "Eel  # Starts at (1, 1)" in force["text"]
+    forces = ["--force", "Red=a.skirm", "--force", "Blue=b.skirm"]
+    fought = skirmish("run", "ford.skirm", *forces, "--seed", 1, "--max-turns", 1)
+    assert "Blue has 2 and Red has 6" in " ".join(fought.output.split())
 
 
 def spoilt(value, chance, odd):

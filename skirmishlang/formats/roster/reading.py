@@ -79,7 +79,7 @@ class ListReader:
             raise self._limits.exceeded("file_bytes", "this roster has too many bytes")
         elif tree := army_forge_tree(text, self._limits):
             sides = [read_army_forge(tree, place, stores)]
-        elif name.lower().endswith((".csv", ".tsv")):
+        elif name.lower().endswith((".csv", ".tsv")) and re.search("[,;\t|]", text):
             return self._table([read_csv(text, place.source, self._headings.merit)], title, side)
         elif sheet := table_in(text, place.source, self._headings):
             return self._table([sheet], title, side)

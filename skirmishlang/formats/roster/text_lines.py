@@ -31,6 +31,7 @@ _TRAILING = re.compile(
 _COUNT = re.compile(r"(?P<count>\d{1,9})(?: ?[xX×] |×| ?x(?=[A-Z])| (?=[^\W\d]))\s*")
 _TIMES = re.compile(r"(?:^| )[(\[]?(?:[xX×] ?(\d{1,9})|(\d{1,9}) ?[xX×](?=[)\]]))[)\]]?(?=$|[ ,:])")
 _EACH = re.compile(r" ?(?:each|ea\b\.?|per model|/ ?model)", re.IGNORECASE)
+_IN_A_SENTENCE = re.compile(r"\b(is|was|are|to|of|about|my|an?|the|have|spent) $")
 _OF_GEAR = re.compile("[:,]| with ")
 _TAIL = re.compile(r": ?| [-–—] ")
 _COPIES = re.compile(r"([1-9]\d?)(?: units? (?:of )?| ?[xX×] ?(?=\d))", re.IGNORECASE)
@@ -160,7 +161,7 @@ def _statline(place: Excerpt) -> list[ListedStat]:
 
 
 def _take_apart(line: TextLine) -> None:
-    text = re.sub(r"^Char\d+: ?", "", line.place.text)
+    text = re.sub(r"^Char\d+: ?", "", line.place.text).rstrip("* ")
     line.is_heading |= len(text) > _LONGEST
     line.stats = [] if line.is_heading else _statline(line.place)
     if len(text) > _LONGEST or line.stats or re.fullmatch(r"\[[^\]]*[^\W\d]{4}[^\]]*\]", text):
@@ -180,7 +181,7 @@ def _take_apart(line: TextLine) -> None:
 
 def _without_price(line: TextLine, text: str) -> str:
     """Of several prices the first is the unit's, unless the last is set apart as their sum."""
-    prices = list(PRICE.finditer(text))
+    prices = [e for e in PRICE.finditer(text) if not _IN_A_SENTENCE.search(text[: e.start()][-20:])]
     if not (prices := [each for each in prices if not _EACH.match(text, each.end())] or prices):
         return text
     last = prices[-1]

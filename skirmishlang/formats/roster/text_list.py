@@ -19,6 +19,7 @@ from skirmishlang.formats.roster.text_titles import (
     is_about,
     models_of,
     name_of,
+    side_headings,
     titles_among,
     total_of,
 )
@@ -31,6 +32,7 @@ _UPGRADE = re.compile(r"(enhancements?|upgrades?|artefacts?|relics?) ?:|\+ ?\w|\
 _GEAR = re.compile(r"\d+ ?(x|with) ")
 _NO_MODEL = re.compile(r"(\w+ ){0,3}(lore|formation|battalion|stratagems?|command points?)$", re.I)
 _BIG_UNIT, _SMALL_ARMY = 40, 250
+_LEADER = re.compile(r"(captain|boss|lord|leader|chief|hero|wizard|sergeant|general)$", re.I)
 _AS_A_NAME = {"round": "{} ({})", "square": "{} [{}]", "plain": "{} {}"}
 
 
@@ -42,12 +44,15 @@ class TextReader:
         self._stores, self._report = stores, report
 
     def read(self, whole: Excerpt, limits: Limits) -> list[ListedSide]:
-        """A line such as `Side: Red` starts a side."""
-        parts, is_named = [list[TextLine]()], False
-        for line in self._unfolded(outline(whole, limits)):
-            if SIDE.fullmatch(line.name) and line.tail:
-                parts += [[]] * is_named
-                is_named = True
+        lines = list(self._unfolded(outline(whole, limits)))
+        headings, is_sure = side_headings(lines)
+        if headings and not is_sure:
+            message = f"{listed(clipped(each.name, 30) for each in headings)} are taken to be sides"
+            advice = "if they are parts of one, put a title above them"
+            self._warn(headings[0].place, "taken-as-sides", message, advice)
+        starts, parts = set(headings[1:]), [list[TextLine]()]
+        for line in lines:
+            parts += [[]] * (line in starts)
             parts[-1].append(line)
         return [self._side(whole, each) for each in parts if each]
 
@@ -73,7 +78,7 @@ class TextReader:
         if line.count is not None or self._is_profile(line):
             return False
         if line.is_priced:
-            is_alone = line is lines[0] and not any(each.is_marked for each in lines[1:-1])
+            is_alone = line is lines[0] and all(is_about(e) or not e.is_marked for e in lines[1:])
             is_title = line.parts[0].follows_gap and line.price >= _SMALL_ARMY
             are_units = is_title or all(each.is_priced for each in line.parts)
             return is_alone and len(line.parts) > 1 and are_units
@@ -127,6 +132,7 @@ class TextReader:
                 is_label = text.endswith((":", ".", "!", "?")) or text.isupper()
                 is_label &= not line.parts
                 is_title = line is lines[0] and not (line.parts or line.tail or " with " in text)
+                is_title &= not _LEADER.search(text)
                 is_unit = is_a_list and not (is_priced or is_label or is_title)
                 goes_on &= not is_label
             if last and goes_on and not is_unit:

@@ -29,6 +29,7 @@ _ABOUT = re.compile(
 )
 _OUT_OF = re.compile(rf"({NUMBER}) ?/ ?{NUMBER}")
 _ROUND_LIMIT = 250
+_LONGEST_TITLE = 7  # words
 
 
 def is_about(line: TextLine) -> bool:
@@ -52,6 +53,18 @@ def total_of(lines: list[TextLine], units: list[TextLine]) -> tuple[TextLine, Fr
     return None
 
 
+def side_headings(lines: list[TextLine]) -> tuple[list[TextLine], bool]:
+    """The lines that start sides, and whether that is sure. `Red:` and `Blue:` may do so."""
+    if named := [each for each in lines if SIDE.fullmatch(each.name) and each.tail]:
+        return named, True
+    armies = [each for each in lines if _TITLE.fullmatch(each.name) and each.tail]
+    if len({each.name for each in armies}) == 1:
+        return armies, True
+    labels = [e for e in lines if e.place.text.endswith(":") and not (e.is_marked or e.parts)]
+    is_doubtful = any(SECTION.match(e.name) or is_about(e) or e.name.count(" ") > 2 for e in labels)
+    return labels if labels[1:] and labels[0] is lines[0] and not is_doubtful else [], False
+
+
 def models_of(lines: list[TextLine]) -> int | None:
     """As in `Total: 15 models`."""
     return next((e.count for e in reversed(lines) if e.count and _TOTAL.fullmatch(e.name)), None)
@@ -62,7 +75,7 @@ def name_of(lines: list[TextLine], units: list[TextLine]) -> str:
         return next((each.tail for each in lines if label.fullmatch(each.name)), "")
 
     title = _title_line(lines, units)
-    words = title.place.text if title else ""
+    words = title.place.text if title and len(title.name.split()) <= _LONGEST_TITLE else ""
     words = re.split(r" ?[(\[]| [-–—]? ?\d[\d,./ ]*(?:pts|points)", words, flags=re.IGNORECASE)[0]
     return given(SIDE) or given(_TITLE) or words.strip(" :-–—") or given(_FACTION)
 

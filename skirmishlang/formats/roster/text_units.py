@@ -55,7 +55,19 @@ class UnitReader:
         name, tail = self._name_and_gear(line)
         unit = self._unit = ListedUnit(line.place.saying(name))
         self._kin = set(stems(_WITH.split(name)[0]))
-        groups, rest = self._sorted(line.parts, line.count)
+        costs = [each.cost for each in line.parts]
+        if (
+            all(costs)
+            and sum(costs) == line.cost
+            and any(e.count for e in line.parts)
+            and not line.count
+        ):
+            groups, rest = (
+                line.parts,
+                list[TextLine](),
+            )  # It is made up of them, so they are no gear.
+        else:
+            groups, rest = self._sorted(line.parts, line.count)
         items = split_items(_PLUS.sub(",", tail))
         inline = [found for each in items if (found := _COUNTED.fullmatch(each)) and found["name"]]
         inline = [each for each in inline if line.count is None and self._is_kin(each["name"])]
