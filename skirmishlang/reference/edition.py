@@ -83,7 +83,7 @@ class Edition:
         lines = (*self.versions_to_tell(entry), *entry.restrictions)
         return tuple(words for each in lines for words in wording_of(each))
 
-    def versions_to_tell(self, entry: Entry) -> list[ast.Node]:
+    def versions_to_tell(self, entry: Entry, in_full: bool = False) -> list[ast.Node]:
         """The version that says what a rule is, and then those that add to it."""
         first, *later = _since_replaced(entry)
         found = [first]
@@ -91,16 +91,15 @@ class Edition:
             has_words = bool(wording_of(version))
             if entry.category in _KEEP_THEIR_WORDS:
                 found = [version] if has_words else found
-            elif has_words or self.needs_its_lines(entry, version):
+            elif has_words or in_full or self.needs_its_lines(entry, version):
                 keeps_words = isinstance(version, written.Assignment) and wording_of(found[0])
                 found = [*found, version] if keeps_words or calls_previous(version) else [version]
         return found
 
     def needs_its_lines(self, entry: Entry, version: ast.Node) -> bool:
         """Whether a player would be left in the dark if this version had no wording."""
-        is_offered = self.checker.routines.get(entry) in self.checker.offered
         is_change = version is not entry.versions[0] and self.is_clubs(version.span)
-        is_headline = is_offered or is_change or entry.category == Category.VICTORY
+        is_headline = is_change or entry.category in (*_HEADLINE_RULES, Category.CHECK)
         return is_headline or not self.speaks_for_itself(version.span)
 
     def speaks_for_itself(self, span: Span) -> bool:

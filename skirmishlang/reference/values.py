@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -14,13 +15,14 @@ from skirmishlang.checker.checker import Checker
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span
 from skirmishlang.engine.display import show
 from skirmishlang.engine.referee import BattleOver
+from skirmishlang.geometry.shapes import Point, Polygon
 from skirmishlang.interpreter.closures import AlreadyReported
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.limits import deep_stack
-from skirmishlang.names import clipped, spaced
+from skirmishlang.names import clipped, listed, spaced
 from skirmishlang.program import code, whole
 from skirmishlang.program.core_names import CoreField
-from skirmishlang.reference.edition import versions_in_force
+from skirmishlang.reference.edition import declarations, versions_in_force
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.values import tidy
@@ -47,6 +49,35 @@ class Reckoner:
         except _FAILURES:
             return None
         return battle
+
+    @cached_property
+    def numbers(self) -> dict[Entry, int]:
+        return {entry: number for number, entry in enumerate(self.checker.book.entries)}
+
+    @cached_property
+    def written(self) -> dict[Span, ast.Node]:
+        """Each value that stands after an `=`, by its place."""
+        lines = ast.walk(tuple(declarations(self.checker.book)))
+        values = (getattr(each, "value", None) for each in lines)
+        return {each.span: each for each in values if isinstance(each, ast.Node)}
+
+    @cached_property
+    def checked(self) -> dict[Span, code.Expression]:
+        """What the checker made of each expression, before it was fitted to its place."""
+        checker, found = self.checker, dict[Span, code.Expression]()
+        waiting = [*checker.routines.values(), *_formulas(checker)]
+        seen = set(waiting)
+        for routine in waiting:
+            for part in code.walk(_code_of(routine)):
+                if isinstance(part, code.Expression):
+                    found[part.span] = part
+                if isinstance(part, code.Invoke) and part.routine not in seen:
+                    seen.add(part.routine)
+                    waiting.append(part.routine)
+        for part in code.walk((checker.program.setup, checker.program.turn)):
+            if isinstance(part, code.Expression):
+                found[part.span] = part
+        return found
 
     @property
     def battle(self) -> Battle:
@@ -105,6 +136,20 @@ class Reckoner:
         lasting = tuple(each for each in routine.modifiers if each.span not in passing)
         return self.value(evolve(routine, modifiers=lasting, reads=False))
 
+    def stat(self, field: code.Field, owner: Any) -> Any:
+        """A piece's or a gear's, with the modifiers that hold for the whole battle."""
+        lasting = lasting_modifiers(field)
+        if field.modified and lasting:
+            value = self.value(evolve(field.modified, modifiers=lasting, reads=False), owner)
+            if value is not UNKNOWN:
+                return value
+        return self.unmodified(field, owner)
+
+    def unmodified(self, field: code.Field, owner: Any) -> Any:
+        return (self.battle.kind_fields[owner] if field.owner == "gear" else owner.fields)[
+            field.slot
+        ]
+
     def _can_change(self, node: ast.Node) -> bool:
         with self.checker.aside():
             return _varies(self.checker.formula(node, None))
@@ -123,7 +168,61 @@ class Reckoner:
             return f"{self.exactly(tidy(value * 100))}%"
         if isinstance(value, Fraction) and value in _FRACTIONS:
             return _FRACTIONS[value]
+        if isinstance(value, Polygon):
+            return self._area(value)
         return clipped(spaced(self.exactly(value, field)), 300)
+
+    def _area(self, shape: Polygon) -> str:
+        board, (left, low, right, high) = self.battle.board, shape.box
+        edges = {
+            (0, 0, board.width, 0): "south edge",
+            (0, board.depth, board.width, board.depth): "north edge",
+            (0, 0, 0, board.depth): "west edge",
+            (board.width, 0, board.width, board.depth): "east edge",
+        }
+        if shape.box in edges:
+            return edges[shape.box]
+        if {*shape.corners} == {(left, low), (right, low), (right, high), (left, high)}:
+            first, last = self.exactly(Point(left, low)), self.exactly(Point(right, high))
+            return f"the rectangle from {first} to {last}"
+        corners = (self.exactly(Point(*each)) for each in shape.corners)
+        return f"the area with corners at {listed(corners, most=24)}"
+
+
+def lasting_modifiers(field: code.Field) -> tuple[code.Modifier, ...]:
+    """Those that rest on nothing that play can change."""
+
+    def can_change(part: code.Code) -> bool:
+        match part:
+            case code.Read():
+                return part.field.is_set
+            case code.Apply():
+                return part.builtin.effect != "none"
+        return isinstance(part, code.Invoke) and _varies(part.routine)
+
+    return tuple(
+        each
+        for each in (field.modified.modifiers if field.modified else ())
+        if not any(map(can_change, code.walk((each.condition, each.amount))))
+    )
+
+
+def _formulas(checker: Checker) -> Iterator[code.Routine]:
+    for field in checker.fields.values():
+        yield from filter(None, (field.initial, field.modified))
+    for template in checker.program.templates.values():
+        yield from template.values.values()
+    yield from filter(None, [checker.program.lasts])
+
+
+def _code_of(routine: code.Routine) -> tuple[object, ...]:
+    return (
+        routine.guard,
+        routine.body,
+        tuple(each.domain for each in routine.parameters),
+        tuple((each.condition, each.amount) for each in routine.modifiers),
+        tuple((each.condition, each.body) for each in (*routine.before, *routine.after)),
+    )
 
 
 def _varies(formula: whole.Formula) -> bool:

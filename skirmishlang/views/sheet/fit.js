@@ -7,7 +7,7 @@ const SMALLEST = POINTS.at(-1);
 // Outside <main> a sheet has its printed look, and the probe is as big as the paper within its margins.
 const probe = document.body.appendChild(document.createElement("div"));
 probe.className = "probe";
-document.querySelectorAll(".sheet").forEach(fit);
+document.querySelectorAll(".sheet:not(.to-cut)").forEach(fit);
 probe.remove();
 
 function fit(sheet) {

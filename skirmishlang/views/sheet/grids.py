@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from attrs import define
 
 from skirmishlang.categories import Category
+from skirmishlang.layers.table_rows import as_range
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import clipped, spaced
-from skirmishlang.reference.expressions import value_words
+from skirmishlang.program import types as t
+from skirmishlang.reference.english.axes import Axes, axes_of
+from skirmishlang.reference.english.steps import Instructor
+from skirmishlang.reference.english.terms import unmarked
 from skirmishlang.reference.values import UNKNOWN
 from skirmishlang.reference.wording import filled_in
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.views.sheet.survey import Survey
 
-_RUN = re.compile(r"(\d{1,9})-(\d{1,9})")
 _LONG_TABLE = 8
 _LONGEST_FIGURE, _WIDEST_STRIP = 16, 44  # These count characters.
 _ROOM_FOR_NOTES, _COLUMN = 60, 10
@@ -41,6 +43,8 @@ class GridRow(NamedTuple):
 class PrintedGrid:
     headings: list[GridCell]
     rows: list[GridRow]
+    axes: Axes | None = None
+    footnote: str = ""
 
     @property
     def has_notes(self) -> bool:
@@ -67,6 +71,7 @@ class PrintedGrid:
     def is_strip(self) -> bool:
         """Whether it is one short column, which takes less room on its side."""
         width = sum(max(len(it.text) for it in (row.name, *row.cells)) + 2 for row in self.rows)
+        width += max(map(len, self.axes or ("",)))
         is_plain = not self.headings and all(len(row.cells) == 1 for row in self.rows)
         return is_plain and width <= _WIDEST_STRIP
 
@@ -87,8 +92,10 @@ def table_grid(survey: Survey, entry: Entry) -> PrintedGrid:
     """As it now stands, with each cell marked that differs from the game's own table."""
     tables = [each for each in entry.versions if isinstance(each, written.Table)]
     own = [each for each in tables if not survey.edition.is_clubs(each.span)]
-    headings, rows = _texts(survey, tables[-1])
-    old_headings, old_rows = _texts(survey, own[-1]) if own else (headings, rows)
+    headings, rows = _texts(survey, entry, tables[-1])
+    old_headings, old_rows = (
+        _texts(survey, entry, own[-1]) if own[-1:] not in ([], tables[-1:]) else (headings, rows)
+    )
     before = {
         (key, column): cell.text
         for key, cells in old_rows
@@ -104,34 +111,53 @@ def table_grid(survey: Survey, entry: Entry) -> PrintedGrid:
     lines = [each for each in tables[-1].body if isinstance(each, written.Row)]
     has_names = all(isinstance(it.cells[0], ast.Name | written.Blank) for it in lines)
     found = merged(found) if has_names and len(found) > _LONG_TABLE else found
-    return PrintedGrid([GridCell(each, each not in old_headings) for each in headings], found)
+    columns = [GridCell(each, each not in old_headings) for each in headings]
+    return PrintedGrid(columns, found, axes_of(survey.reckoner, entry))
 
 
 def _texts(
-    survey: Survey, table: written.Table
+    survey: Survey, entry: Entry, table: written.Table
 ) -> tuple[list[str], list[tuple[str, list[GridCell]]]]:
+    voice, acts = Instructor(survey.reckoner), survey.checker.routines[entry].gives == t.VOID
     lines = [each.cells for each in table.body if isinstance(each, written.Row)]
     headings = lines.pop(0)[1:] if isinstance(lines[0][0], written.Blank) else ()
     rows = [
-        (_cell(survey, key).text, [_cell(survey, each) for each in cells]) for key, *cells in lines
+        (_key(survey, voice, key), [_cell(survey, voice, each, acts) for each in cells])
+        for key, *cells in lines
     ]
-    return [_cell(survey, each).text for each in headings], rows
+    return [_key(survey, voice, each) for each in headings], rows
 
 
-def _cell(survey: Survey, node: ast.Node) -> GridCell:
+def _key(survey: Survey, voice: Instructor, node: ast.Node) -> str:
+    match as_range(node):
+        case ast.Between(low=low, high=high) if isinstance(low, ast.Literal):
+            return f"{unmarked(voice.value(low))}–{unmarked(voice.value(high))}"
+        case written.Band(low=low, high=high) as band:
+            start = low and f"{'over' if band.low_open else 'from'} {unmarked(voice.value(low))}"
+            upto = ("to under" if low else "under") if band.high_open else "to" if low else "up to"
+            return " ".join(filter(None, (start, high and f"{upto} {unmarked(voice.value(high))}")))
+    return _cell(survey, voice, node, False).text
+
+
+def _cell(survey: Survey, voice: Instructor, node: ast.Node, acts: bool) -> GridCell:
+    """A value that has a name is given as its figure, but an area is known by its name."""
     if isinstance(node, written.Blank):
         return GridCell("")
-    if isinstance(node, ast.Say):
-        return GridCell(filled_in(survey.reckoner, [node.text]))
-    if isinstance(node, ast.Name):
+    if isinstance(node, ast.Name) and not acts and not voice.variable(node):
         value, named = survey.reckoner.expression(node)
-        if (
-            value is not UNKNOWN
-            and named
-            and named[0].category in (Category.SETTING, Category.VALUE)
-        ):
-            return GridCell(survey.reckoner.shown(value), survey.edition.is_changed(named[0]))
-        return GridCell(clipped(spaced(node.text), 200))
-    if isinstance(node, ast.Binary) and (run := _RUN.fullmatch(node.span.text)):
-        return GridCell("–".join(run.groups()))
-    return GridCell(value_words(survey.reckoner, node))
+        is_worked_out = named and named[0].category in (Category.SETTING, Category.VALUE)
+        if is_worked_out and value is not UNKNOWN and voice.type_of(node) != t.SHAPE:
+            shown = survey.reckoner.shown(value, named[0])
+            return GridCell(shown, survey.edition.is_changed(named[0]))
+        survey.referred |= dict.fromkeys(named)
+        return GridCell(clipped(spaced(filled_in(survey.reckoner, [node])), 1000))
+    words = voice.cell(node, acts)
+    survey.sentence(words)  # The rules that it names must be printed too.
+    return GridCell(
+        unmarked(words), not isinstance(node, ast.Say) and _rests_on_a_change(survey, node)
+    )
+
+
+def _rests_on_a_change(survey: Survey, node: ast.Node) -> bool:
+    settings = filter(None, (survey.reckoner.setting_at(each.span) for each in ast.walk(node)))
+    return any(map(survey.edition.is_changed, settings))

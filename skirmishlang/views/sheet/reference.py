@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from attrs import define, evolve, field
+from markupsafe import Markup
 
-from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Span
 from skirmishlang.layers.rulebook import FIELDS, Entry, Stage
 from skirmishlang.layers.stack import COMMAND_LINE, Layer
-from skirmishlang.names import clipped, listed, spaced
+from skirmishlang.names import clipped, spaced
 from skirmishlang.program.code import Field
 from skirmishlang.program.core_names import CoreRule
-from skirmishlang.reference.edition import orders_of_play
-from skirmishlang.reference.expressions import condition_words, value_words
-from skirmishlang.reference.values import UNKNOWN, Reckoner
+from skirmishlang.reference.edition import declarations, orders_of_play
+from skirmishlang.reference.english.steps import Instructor
+from skirmishlang.reference.english.terms import capitalised
+from skirmishlang.reference.expressions import value_words
+from skirmishlang.reference.values import UNKNOWN
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
-from skirmishlang.views.sheet.grids import GridCell, GridRow, PrintedGrid
 from skirmishlang.views.sheet.rules import Passage, Rule, changed_dice, rule_of
-from skirmishlang.views.sheet.stats import Stats
+from skirmishlang.views.sheet.settings import settings_grid
+from skirmishlang.views.sheet.stats import LISTS, Stats
 from skirmishlang.views.sheet.survey import Survey, heading
 
 
@@ -68,26 +70,49 @@ class Reference:
                 )
         self.actions = self._rules("action")
         self.tables = self._rules("table", "die") + changed_dice(survey)
-        self.profiles, self.markers = stats.grid(Category.PROFILE), stats.grid(Category.MARKER)
-        self.weapons, self.gear = (
-            stats.grid(Category.WEAPON),
-            stats.grid(Category.GEAR, Category.KEYWORD),
-        )
-        self.terrain = stats.terrain()
+        self.lists = [
+            (title, grid)
+            for title, categories in LISTS.items()
+            if (grid := stats.grid(survey.entries(*categories)))
+        ]
+        if terrain := stats.terrain(self._terrain()):
+            self.lists.append(("Terrain", terrain))
         self.victories = victories(survey)
         self.limits = self._rules("check")
         self.chapters: dict[str, list[Rule]] = {"Further rules": []}
-        for categories in (("rule", "value", "deck"), ("setting", *FIELDS)):
-            for entry, rule in self._in_play(*categories):
-                self.chapters.setdefault(self._chapter(entry.name.span), []).append(rule)
+        for entry, rule in self._further_rules().items():
+            self.chapters.setdefault(self._chapter(entry.name.span), []).append(rule)
         self.glossary = [
             (heading(each.name), words)
             for each in stats.shown
             if (entry := stats.entries[each]).layer is not survey.edition.core
-            if (words := survey.worded(survey.edition.wording(entry)) or self._formula(each))
+            if (words := survey.worded(survey.edition.wording(entry)) or self._formula(stats, each))
         ]
         # The settings come last, since they leave out any that the wording above has given.
-        self.settings = self._settings()
+        self.settings = settings_grid(survey, survey.entries("setting", *FIELDS))
+
+    def _terrain(self) -> list[Entry]:
+        """For a scenario, only the types that are on its table."""
+        survey = self.survey
+        present = {piece.kind for piece in survey.state.board.terrain}
+        entries = survey.entries("terrain")
+        return [
+            it
+            for it in entries
+            if not survey.program.scenario or survey.checker.kinds[it] in present
+        ]
+
+    def _further_rules(self) -> dict[Entry, Rule]:
+        """A helping rule with no wording is told too, once something that is told names it."""
+        survey, helpers = self.survey, ("rule", "value", "deck")
+        found = dict(self._in_play(*helpers) + self._in_play("setting", *FIELDS))
+        for entry in survey.each_referred():
+            is_cores = entry.layer is survey.edition.core
+            if entry.category in helpers and not entry.removed:
+                rule = rule_of(survey, entry, is_needed=not is_cores)
+                found |= {} if rule.is_empty else {entry: rule}
+        order = survey.entries(*helpers) + survey.entries("setting", *FIELDS)
+        return {each: found[each] for each in order if each in found}
 
     def _is_part_of_house_rules(self, layer: Layer) -> bool:
         """A library that house rules use is told of by them."""
@@ -102,10 +127,10 @@ class Reference:
         titles = (each.title.text for each in lines if isinstance(each, written.Header))
         return clipped(next(titles, "Further rules"))
 
-    def _formula(self, stat: Field) -> str:
+    def _formula(self, stats: Stats, stat: Field) -> str:
         """How a stat is worked out, if it is not the same for all."""
         if stat.initial and self.survey.reckoner.value(stat.initial) is UNKNOWN:
-            return clipped(spaced(stat.initial.span.text), 300)
+            return capitalised(stats.formula_words(stat.initial)) + "."
         return ""
 
     def _changes_the_rules(self, layer: Layer) -> bool:
@@ -125,20 +150,24 @@ class Reference:
         start, end = (
             [PlayStep(Rule(it.name, riders=it.riders))] if it.riders else [] for it in edges
         )
-        return start + list(self._steps(self.survey.book.schedules[name])) + end
+        stages = self.survey.book.schedules[name]
+        return [*start, *self._steps(stages, Instructor(self.survey.reckoner)), *end]
 
-    def _steps(self, stages: Sequence[Stage]) -> Iterator[PlayStep]:
+    def _steps(self, stages: Sequence[Stage], voice: Instructor) -> Iterator[PlayStep]:
         for stage in stages:
             if stage.phase and not (entry := self.survey.phase(stage.phase)).removed:
                 is_again, rule = entry in self._told, rule_of(self.survey, entry)
                 self._told.add(entry)
                 rule = Rule(rule.name, Passage("As above.")) if is_again else rule
                 if stage.call:
-                    given = (value_words(self.survey.reckoner, it) for it in stage.call.arguments)
-                    rule = evolve(rule, name=f"{rule.name}, for {listed(given)}")
+                    given = self.survey.sentence(voice.all_of(stage.call.arguments))
+                    rule = evolve(rule, name=Markup("{}, for {}").format(rule.name, given))
                 yield PlayStep(rule)
-            elif stage.header and (inner := list(self._steps(stage.stages))):
-                yield PlayStep(Rule(_repeating(self.survey.reckoner, stage.header)), inner)
+            elif stage.header:
+                with voice.block():
+                    lead = self.survey.sentence(capitalised(voice.loop(stage.header)))
+                    inner = list(self._steps(stage.stages, voice))
+                yield from [PlayStep(Rule(lead), inner)] if inner else ()
 
     def _rules(self, *categories: str) -> list[Rule]:
         return [rule for _, rule in self._in_play(*categories)]
@@ -156,67 +185,24 @@ class Reference:
         )
         return entry.layer is not self.survey.edition.core or is_needed or bool(rule.riders)
 
-    def _settings(self) -> PrintedGrid | None:
-        survey, rows = self.survey, []
-        for entry in survey.entries("setting", *FIELDS):
-            is_set = any(survey.edition.is_clubs(each.span) for each in entry.versions[1:])
-            is_listed = (
-                entry.category == Category.SETTING and entry.layer is not survey.edition.core
-            )
-            is_needed = is_listed and entry in survey.in_play and entry not in survey.spelt_out
-            last = entry.versions[-1]
-            if not (is_set or is_needed) or not hasattr(last, "value"):
-                continue
-            value = (
-                survey.reckoner.setting(entry)
-                if entry.category == Category.SETTING
-                else survey.reckoner.expression(last.value)[0]
-            )
-            if is_set or value is not None:
-                rows.append(self._setting(entry, self._text(value, last.value, entry), is_set))
-        return PrintedGrid([], rows) if rows else None
-
-    def _setting(self, entry: Entry, text: str, is_set: bool) -> GridRow:
-        survey, was = self.survey, ""
-        own = [each for each in entry.versions if not survey.edition.is_clubs(each.span)]
-        if is_set and own and isinstance(node := getattr(own[-1], "value", None), ast.Node):
-            was = self._text(survey.reckoner.expression(node)[0], node, entry)
-        wording = survey.edition.wording(entry)
-        name = GridCell(heading(entry.name.text), survey.edition.is_clubs(entry.name.span))
-        cell = GridCell(text, is_set, "" if was == text else was)
-        return GridRow(name, (cell,), words=survey.worded(wording))
-
-    def _text(self, value: object, node: ast.Node, entry: Entry) -> str:
-        return (
-            clipped(spaced(node.span.text))
-            if value is UNKNOWN
-            else self.survey.reckoner.shown(value, entry)
-        )
-
-
-def _repeating(reckoner: Reckoner, header: written.StageGroup) -> str:
-    if isinstance(header, written.StageForEach):
-        one, many = header.variable.text, value_words(reckoner, header.items)
-        words = f"for each {one}" if many == f"{one}s" else f"for each {one} in {many}"
-    elif isinstance(header, written.StageRepeat):
-        words = f"{value_words(reckoner, header.times)} times over"
-    else:
-        word = "while" if isinstance(header, written.StageWhile) else "if"
-        words = f"{word} {condition_words(reckoner, header.condition)}"
-    return clipped(spaced(words[0].upper() + words[1:]), 300)
-
 
 def victories(survey: Survey) -> list[Rule]:
     rules = [
         rule_of(survey, it) for it in survey.entries("victory") if not survey.is_switched_off(it)
     ]
-    if lasts := survey.program.lasts:
-        turns = survey.reckoner.value(lasts)
-        shown = spaced(lasts.span.text) if turns is UNKNOWN else survey.reckoner.shown(turns)
-        words = f"The battle ends after turn {shown}. If nobody has won, it is a draw."
-        is_house_rule = survey.book.layer_of(lasts.span.source).kind == "house rules"
-        rules.append(Rule("Time limit", Passage(words, is_clubs=is_house_rule)))
-    return rules
+    return [*rules, *filter(None, [time_limit(survey)])]
+
+
+def time_limit(survey: Survey) -> Rule | None:
+    lines = [each for each in declarations(survey.book) if isinstance(each, written.Lasts)]
+    if not (lines and (lasts := survey.program.lasts)):
+        return None
+    turns = survey.reckoner.value(lasts)
+    when = f"after turn {survey.reckoner.shown(turns)}" if turns is not UNKNOWN else ""
+    when = when or f"once the turn reaches {value_words(survey.reckoner, lines[-1].turns)}"
+    words = f"The battle ends {when}. If nobody has won, it is a draw."
+    is_house_rule = survey.book.layer_of(lasts.span.source).kind == "house rules"
+    return Rule("Time limit", Passage(words, is_clubs=is_house_rule))
 
 
 def source_of(survey: Survey, layer: Layer) -> Imprint:

@@ -10,16 +10,23 @@ from attrs import frozen
 from skirmishlang.battle.setup import blank_value
 from skirmishlang.categories import Category
 from skirmishlang.layers.rulebook import Entry
-from skirmishlang.names import clipped, spaced
+from skirmishlang.names import clipped, listed, spaced
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
 from skirmishlang.program.core_names import CoreField
-from skirmishlang.reference.values import UNKNOWN
+from skirmishlang.reference.expressions import value_words
+from skirmishlang.reference.values import UNKNOWN, lasting_modifiers
 from skirmishlang.syntax import declarations as written
 from skirmishlang.views.sheet.grids import GridCell, GridRow, PrintedGrid, merged
 from skirmishlang.views.sheet.survey import Survey, heading
 
 _MOST_COLUMNS, _LONGEST_FORMULA = 6, 16
+LISTS = {
+    "Profiles": (Category.PROFILE,),
+    "Weapons": (Category.WEAPON,),
+    "Gear": (Category.GEAR, Category.KEYWORD),
+    "Markers": (Category.MARKER,),
+}
 _IN_OWN_COLUMNS = (
     CoreField.BLOCKS_SIGHT,
     CoreField.SEE_IN_AND_OUT,
@@ -46,7 +53,7 @@ def note(name: str, value: Any, cell: GridCell) -> GridCell:
     if name == CoreField.GEAR:
         return cell._replace(text=f"with {cell.text}")
     text = words if value is True else f"{words}: no" if value is False else f"{words} {cell.text}"
-    return cell._replace(text=text)
+    return cell._replace(text=text, was="" if isinstance(value, bool) else cell.was)
 
 
 class Stats:
@@ -58,8 +65,12 @@ class Stats:
     def _value(self, formula: whole.Formula | None, field: code.Field) -> tuple[Any, str]:
         value = self.reckoner.value(formula) if formula else blank_value(field.type)
         if formula and value is UNKNOWN:
-            return value, clipped(spaced(formula.span.text))
+            return value, self.formula_words(formula)
         return value, "–" if value is None else self.reckoner.shown(value, field=field)
+
+    def formula_words(self, formula: whole.Formula) -> str:
+        node = self.reckoner.written.get(formula.span)
+        return clipped(value_words(self.reckoner, node) if node else spaced(formula.span.text), 300)
 
     def stat(self, entry: Entry, field: code.Field) -> PrintedStat:
         own = self._template(entry).values.get(field)
@@ -77,16 +88,26 @@ class Stats:
             if is_clubs and own and self.survey.edition.is_clubs(own.span)
             else ""
         )
+        if field.owner == "gear" and field.modified:
+            kind = self._template(entry).kind
+            modified = self.reckoner.stat(field, kind)
+            if modified != self.reckoner.unmodified(field, kind):
+                if self.has_clubs_modifier(field):
+                    is_clubs, was = True, was or text
+                value, text, is_usual = modified, self.reckoner.shown(modified), False
         if field.name == CoreField.BASE and (deep := self._depth(entry)):
             text, is_usual = f"{text} × {deep}", False
         return PrintedStat(value, GridCell(text, is_clubs, "" if was == text else was), is_usual)
+
+    def has_clubs_modifier(self, field: code.Field) -> bool:
+        return any(self.survey.is_touched(each.span) for each in lasting_modifiers(field))
 
     def _of_models(self, entry: Entry, formula: whole.Formula) -> tuple[Any, str]:
         """A stat that is worked out for each model, if all those of a profile agree on it."""
         profile, models = self._template(entry).kind, self.survey.state.board.models
         values = [self.reckoner.value(formula, it) for it in models if it.profile is profile]
         if not values or values[0] is UNKNOWN or any(it != values[0] for it in values):
-            text = spaced(formula.span.text)
+            text = self.formula_words(formula)
             return UNKNOWN, text if len(text) <= _LONGEST_FORMULA else "varies"
         return values[0], "–" if values[0] is None else self.reckoner.shown(values[0])
 
@@ -104,6 +125,10 @@ class Stats:
             if isinstance(line, written.FieldValue)
             and line.name.key == self.entries[field].name.key
         ]
+        if not values and field.initial and not getattr(entry.versions[0], "like", None):
+            values = [self.reckoner.value(field.initial)] * (
+                not self.survey.is_touched(field.initial.span)
+            )
         return (
             self.reckoner.shown(values[-1], field=field)
             if values and values[-1] is not UNKNOWN
@@ -138,9 +163,10 @@ class Stats:
             "" if is_stock else survey.worded(wording),
         )
 
-    def grid(self, *categories: str) -> PrintedGrid | None:
-        entries = self.survey.entries(*categories)
-        always = self.model_stats() if "profile" in categories else []
+    def grid(self, entries: Sequence[Entry]) -> PrintedGrid | None:
+        """Of profiles, or markers, or weapons, or other gear."""
+        categories = {each.category for each in entries}
+        always = self.model_stats() if Category.PROFILE in categories else []
         fields = self._fields(entries, always)
 
         def is_common(field: code.Field) -> bool:
@@ -155,32 +181,50 @@ class Stats:
         headings = [
             GridCell(heading(it.name), self.survey.edition.is_clubs(it.span)) for it in columns
         ]
-        return PrintedGrid(headings, merged(rows)) if rows else None
+        if Category.WEAPON in categories:
+            rest += [each for each in self.stats_of("gear") if each not in fields]
+        footnote = self._usual(rest) + self._unmodified([*columns, *rest])
+        return PrintedGrid(headings, merged(rows), footnote=footnote) if rows else None
+
+    def _usual(self, fields: Iterable[code.Field]) -> str:
+        """What a row has where it says nothing, unless that is nothing."""
+        usual = ((each, *self._value(each.initial, each)) for each in fields)
+        notes = [
+            note(field.name, value, GridCell(text)).text
+            for field, value, text in usual
+            if value and value is not UNKNOWN
+        ]
+        return f"Unless it says otherwise: {', '.join(notes)}. " if notes else ""
+
+    def _unmodified(self, fields: Iterable[code.Field]) -> str:
+        names = [spaced(it.name) for it in fields if it.owner != "gear" and lasting_modifiers(it)]
+        return f"Modifiers are still to be applied to {listed(names)}." if names else ""
 
     def _cell(self, entry: Entry, field: code.Field) -> GridCell:
         stat = self.stat(entry, field)
         is_gear = entry.category not in (Category.PROFILE, Category.MARKER)
-        is_silent = field not in self._template(entry).values and (is_gear or not stat.value)
+        # Gear leaves alone a stat of its bearer's that it does not give.
+        has_none = not stat.value or (is_gear and field.owner != "gear")
+        is_silent = has_none and field not in self._template(entry).values and stat.is_usual
         return GridCell("–") if is_silent else stat.cell
 
     def model_stats(self) -> list[code.Field]:
         """Wounds, and the stats in play that the game adds to the common core's."""
+        return [self.survey.program.core_fields[CoreField.WOUNDS], *self.stats_of("model")]
+
+    def stats_of(self, owner: str) -> list[code.Field]:
+        """Those in play that the game adds to the common core's."""
         return [
             field
-            for field in self.survey.program.fields["model"]
+            for field in self.survey.program.fields[owner]
             if field.category == Category.STAT and not field.quiet
-            if field.name == CoreField.WOUNDS
-            or self.entries[field].layer is not self.survey.edition.core
-            if field.name == CoreField.WOUNDS or self.entries[field] in self.survey.in_play
+            if self.entries[field].layer is not self.survey.edition.core
+            if self.entries[field] in self.survey.in_play
         ]
 
-    def terrain(self) -> PrintedGrid | None:
+    def terrain(self, entries: Sequence[Entry]) -> PrintedGrid | None:
         """What each type does, from its fields. Cover is left out of a game that has none."""
         survey = self.survey
-        entries = survey.entries("terrain")
-        if survey.program.scenario:
-            present = {piece.kind for piece in survey.state.board.terrain}
-            entries = [each for each in entries if self._template(each).kind in present]
         fields = {
             field.name: field
             for field in reversed(survey.program.fields["terrain"])
@@ -202,7 +246,10 @@ class Stats:
                 )
             )
         headings = ["Sight", "Cover", "Going"] if has_cover else ["Sight", "Going"]
-        return PrintedGrid(list(map(GridCell, headings)), merged(rows)) if rows else None
+        footnote = self._usual(others) + self._unmodified([*fields.values(), *others])
+        return (
+            PrintedGrid([*map(GridCell, headings)], merged(rows), None, footnote) if rows else None
+        )
 
 
 def _sight(stats: dict[str, PrintedStat], has_heights: bool) -> GridCell:

@@ -10,11 +10,12 @@ from markupsafe import Markup
 
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Source, Span
-from skirmishlang.layers.rulebook import Entry, Stage
+from skirmishlang.layers.rulebook import FIELDS, Entry, Stage
 from skirmishlang.loading import Game
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program.core_names import EDGES, LEVELS, CoreRule
 from skirmishlang.reference.edition import Edition
+from skirmishlang.reference.english.terms import Term, terms_in
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.reference.wording import phrases
 from skirmishlang.syntax import ast
@@ -25,6 +26,9 @@ _CALLED_BY_THE_ENGINE = (
     *(CoreRule.CAN_PASS, CoreRule.CAN_SHARE),
 )
 _VALUE, _MARK, _TERM = Markup("<b>{}</b>"), Markup("<mark>{}</mark>"), Markup("<i>{}</i>")
+_LINK = Markup(
+    '<a class="see" href="#rule-{0}"><i>{1}</i><small>\N{NO-BREAK SPACE}({0})</small></a>'
+)
 _IN_BACKTICKS = re.compile(r"`([^`]+)`")
 
 
@@ -47,6 +51,8 @@ class Survey:
         self.reckoner, self.edition = Reckoner(game.checker), Edition(game.checker)
         self.state = self.reckoner.battle.state
         self.spelt_out: set[Entry] = set()  # settings whose values some wording has given
+        self.referred: dict[Entry, None] = {}  # what the sentences made so far have named
+        self.numbers: dict[Entry, str] = {}  # where a book has each thing
         self._named_on: dict[tuple[Source, int], list[Entry]] = defaultdict(list)
         for span, meaning in self.checker.mentions.items():
             if isinstance(meaning, Entry):
@@ -116,6 +122,32 @@ class Survey:
         """Whether the club wrote this value, or changed a setting that it is made from."""
         settings = (each for each in self.named_in(span) if each.category == Category.SETTING)
         return self.edition.is_clubs(span) or any(map(self.edition.is_changed, settings))
+
+    def sentence(self, words: str) -> Markup:
+        """Our own English, with its terms set as the writer's would be."""
+        return Markup().join(map(self._term, terms_in(words)))
+
+    def _term(self, term: Term) -> str:
+        if term.entry is None:
+            return _TERM.format(term.words) if term.sort else term.words
+        entry = self.book.entries[term.entry]
+        if term.sort == "figure":
+            self.spelt_out.add(entry)
+            figure = _VALUE.format(term.words)
+            return _MARK.format(figure) if self.edition.is_changed(entry) else figure
+        self.referred[entry] = None
+        return term.words if entry.category in FIELDS else self.link(entry, term.words)
+
+    def each_referred(self) -> Iterator[Entry]:
+        """It goes on to those that are first named while it is being gone through."""
+        done = 0
+        while fresh := list(self.referred)[done:]:
+            done += len(fresh)
+            yield from fresh
+
+    def link(self, entry: Entry, words: str) -> Markup:
+        number = self.numbers.get(entry)
+        return _LINK.format(number, words) if number else _TERM.format(words)
 
     def worded(self, wording: Sequence[ast.Name]) -> Markup:
         """Values are in bold, and marked if the club has changed them."""

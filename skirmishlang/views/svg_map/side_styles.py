@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import cycle
+from math import pi
 
 from attrs import frozen
 from markupsafe import Markup
 
 from skirmishlang.board.pieces import Side
 from skirmishlang.names import key_of
-from skirmishlang.views.svg_map.elements import PAPER, points, tag
+from skirmishlang.views.svg_map.elements import PAPER, number, tag
 
 _COLOURS = {
     "blue": "#1d4684",
@@ -26,14 +27,10 @@ _COLOURS = {
 }
 _SHADES = {"gray": "grey", "tan": "brown", "khaki": "brown", "yellow": "gold", "white": "grey"}
 _DASHES = (None, "7 4", "2 4", "10 3 2 3", "14 6", "4 2")
-# Set in a pale base whose radius is 1.
-_EMBLEMS = {
-    "diamond": ((0, -1), (1, 0), (0, 1), (-1, 0)),
-    "square": ((-0.66, -0.66), (0.66, -0.66), (0.66, 0.66), (-0.66, 0.66)),
-    "triangle": ((0, -1), (0.87, 0.55), (-0.87, 0.55)),
-    "wedge": ((0, 1), (0.87, -0.55), (-0.87, -0.55)),
-}
-_PATTERNS = ("solid", "hollow", *_EMBLEMS)
+# Each pattern is all at the rim, so that the letters have the whole middle to themselves.
+_PATTERNS = ("solid", "hollow", "ringed", "studded", "notched", "double")
+_PALE = ("hollow", "studded", "double")
+_STUDS = 8
 
 
 @frozen
@@ -44,25 +41,29 @@ class Livery:
 
     @property
     def letters(self) -> str:
-        return self.colour if self.pattern == "hollow" else PAPER
+        return self.colour if self.pattern in _PALE else PAPER
 
     def base(self, across: float, deep: float | None = None) -> Markup:
         """Round, or with `deep` oblong. Its rim lies inside it, so that it is true to scale."""
-        half = min(across, deep or across) / 2
-        rim = half * (0.24 if self.pattern == "hollow" else 0.1)
-        look = {
-            "fill": self.colour if self.pattern == "solid" else PAPER,
-            "stroke": "#00000080" if self.pattern == "solid" else self.colour,
-            "stroke_width": rim,
-        }
-        if deep is None:
-            base = tag("circle", r=half - rim / 2, **look)
-        else:
-            wide, tall = across - rim, deep - rim
-            base = tag("rect", x=-wide / 2, y=-tall / 2, width=wide, height=tall, **look)
-        if corners := _EMBLEMS.get(self.pattern):
-            emblem = points((x * half, y * half) for x, y in corners)
-            base += tag("polygon", points=emblem, fill=self.colour)
+        half, is_pale = min(across, deep or across) / 2, self.pattern in _PALE
+
+        def outline(inset: float, width: float, fill: str = "none", **look: object) -> Markup:
+            look = {"fill": fill, **look, "stroke_width": half * width}
+            if deep is None:
+                return tag("circle", r=half * (1 - inset), **look)
+            wide, tall = across - 2 * half * inset, deep - 2 * half * inset
+            return tag("rect", x=-wide / 2, y=-tall / 2, width=wide, height=tall, **look)
+
+        rim = 0.24 if self.pattern == "hollow" else 0.1
+        fill, edge = (PAPER, self.colour) if is_pale else (self.colour, "#00000080")
+        base = outline(rim / 2, rim, fill, stroke=edge)
+        mark = self.letters
+        if self.pattern in ("ringed", "double"):
+            return base + outline(0.24, 0.1, stroke=mark)
+        if self.pattern in ("studded", "notched"):
+            dashes = number(half * 0.82 * pi / _STUDS)
+            look = {"stroke": mark, "stroke_dasharray": dashes, "stroke_linecap": "butt"}
+            return base + outline(0.18, 0.24, **look)
         return base
 
 

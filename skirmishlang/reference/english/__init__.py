@@ -1,0 +1,1 @@
+"""Rules that have no wording, put into English."""
