@@ -22,8 +22,10 @@ from skirmishlang.layers.stack import COMMAND_LINE, Layer
 from skirmishlang.loading import Game, _checked
 from skirmishlang.names import spaced
 from skirmishlang.recorder import begin_recording, terms_of
+from skirmishlang.reference.changes.shipped_edits import original_texts
 from skirmishlang.reference.edition import Edition, declarations
 from skirmishlang.reference.origins import contains
+from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.values import Number
 
@@ -55,7 +57,9 @@ def examples_of(game: Game, files: Mapping[str, str] | None = None) -> Examples:
         try:
             source = shelf.example(line)
         except Fault as fault:
-            is_absent = fault.code == "missing-file" and not line.span.source.path and files is not None
+            is_absent = (
+                fault.code == "missing-file" and not line.span.source.path and files is not None
+            )
             if is_absent:
                 diagnostics.append(_left_out(line, "its file did not come with these rules"))
             else:
@@ -94,10 +98,13 @@ def _blame(
     """An example that plays under its own writer's rules is not at fault."""
     assert game.checker
     faults = [each for each in failure.diagnostics if each.severity == "error"]
+    reason = "it does not hold under the changes in force"
+    warning = _left_out(line, reason, f"{faults[0].span}: {faults[0].message}")
+    if source.is_shipped and original_texts(game.checker):
+        return [warning]
     with suppress(SkirmishError):
         _played(game, shelf, line, source, game.checker.book.layer_of(line.span.source))
-        reason = "it does not hold under the changes in force"
-        return [_left_out(line, reason, f"{faults[0].span}: {faults[0].message}")]
+        return [warning]
     if any(each.span.source.name == source.name for each in faults):
         return faults
     message = "this example cannot be played"
@@ -169,7 +176,11 @@ class _NoLuck(Chance):
                 del orders[-1:]
         turn, order = self.recording.state.turn, next(filter(None, orders), None)
         when, group = (f"turn {turn}",) * 2 if turn else ("the set-up", "setup")
-        advice = f"add `{word} ...` to this order" if order else f"under `{group}:`, add `{phase} {word} ...`"
+        advice = (
+            f"add `{word} ...` to this order"
+            if order
+            else f"under `{group}:`, add `{phase} {word} ...`"
+        )
         message = f"in {when} {what}, and this example does not say how it falls"
         return error("unscripted", message, order or self.span, advice)
 
@@ -177,11 +188,15 @@ class _NoLuck(Chance):
 def _rules_of(checker: Checker, scenario: Layer) -> Source:
     """A scenario's own rules as house rules, less those that speak of its table."""
     lines = scenario.files[0].declarations
-    gone = [each for each in lines if isinstance(each, _STAGING)]
+    gone: list[ast.Node] = [each for each in lines if isinstance(each, _STAGING)]
     named = [(span, it) for span, it in checker.mentions.items() if isinstance(it, Entry)]
     named = [(span, it) for span, it in named if span.source is scenario.source]
     for line in gone:  # It grows, as what rests on a line that has gone goes too.
-        lost = [span for span, it in named if contains(line.span, it.name.span) and it.category != Category.TACTICS]
+        lost = [
+            span
+            for span, it in named
+            if contains(line.span, it.name.span) and it.category != Category.TACTICS
+        ]
         gone += [it for it in lines if it not in gone and any(contains(it.span, at) for at in lost)]
     text = scenario.source.text.split("\n")
     for line in (*gone, *(each for each in lines if isinstance(each, written.Header))):

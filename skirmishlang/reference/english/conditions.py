@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skirmishlang.layers.table_rows import as_range
 from skirmishlang.layers.rulebook import Entry
+from skirmishlang.layers.table_rows import as_range
 from skirmishlang.names import listed
 from skirmishlang.program import code
 from skirmishlang.program import types as t

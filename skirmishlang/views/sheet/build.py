@@ -33,7 +33,9 @@ def sheet_html(
     wanted = [each for each in SHEETS if each in sheets]
     if not program.scenario and (lacking := [it for it in wanted if it in _OF_A_SCENARIO]):
         message = f"this is not a scenario, so it has no {listed(lacking, 'or')}"
-        raise error("not-a-scenario", message, program.span, "name a scenario that uses these rules")
+        raise error(
+            "not-a-scenario", message, program.span, "name a scenario that uses these rules"
+        )
     with deep_stack():
         survey = Survey(game)
         tokens, reference, rosters = Tokens(survey.state), Reference(survey), Rosters(survey)

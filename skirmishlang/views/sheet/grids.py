@@ -8,8 +8,8 @@ from typing import NamedTuple
 from attrs import define
 
 from skirmishlang.categories import Category
-from skirmishlang.layers.table_rows import as_range
 from skirmishlang.layers.rulebook import Entry
+from skirmishlang.layers.table_rows import as_range
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program import types as t
 from skirmishlang.reference.english.axes import Axes, axes_of
@@ -92,6 +92,8 @@ def table_grid(survey: Survey, entry: Entry) -> PrintedGrid:
     """As it now stands, with each cell marked that differs from the game's own table."""
     tables = [each for each in entry.versions if isinstance(each, written.Table)]
     own = [each for each in tables if not survey.edition.is_clubs(each.span)]
+    if not own and survey.checker.routines[entry].gives != t.VOID:
+        own = [*filter(None, [survey.edition.shipped_table(tables[0])])]
     headings, rows = _texts(survey, entry, tables[-1])
     old_headings, old_rows = (
         _texts(survey, entry, own[-1]) if own[-1:] not in ([], tables[-1:]) else (headings, rows)

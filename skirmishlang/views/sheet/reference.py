@@ -58,6 +58,7 @@ class Reference:
             if layer.kind == "house rules" or self._changes_the_rules(layer)
             if not self._is_part_of_house_rules(layer)
         ]
+        self.house_rules += filter(None, [edits_of(survey)])
         self.order_of_play = [
             (title, steps, self._is_reordered(name))
             for name, title in (("setup", "Setting up"), ("turn", "Each turn"))
@@ -203,6 +204,13 @@ def time_limit(survey: Survey) -> Rule | None:
     words = f"The battle ends {when}. If nobody has won, it is a draw."
     is_house_rule = survey.book.layer_of(lasts.span.source).kind == "house rules"
     return Rule("Time limit", Passage(words, is_clubs=is_house_rule))
+
+
+def edits_of(survey: Survey) -> Imprint | None:
+    """What somebody has done to their copy of the shipped rules."""
+    texts = dict.fromkeys(clipped(spaced(each.text), 200) for each in survey.edition.edits)
+    summary = f"{'; '.join(texts)}."
+    return Imprint("Edits to this copy of the rules", summary, [], [], True) if texts else None
 
 
 def source_of(survey: Survey, layer: Layer) -> Imprint:

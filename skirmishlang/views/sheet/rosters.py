@@ -12,12 +12,12 @@ from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
 from skirmishlang.categories import Category
 from skirmishlang.engine.display import show
 from skirmishlang.layers.rulebook import Entry
-from skirmishlang.reference.values import UNKNOWN
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.core_names import GEAR_PRICES, PIECE_PRICES, CoreField
 from skirmishlang.reference.edition import wording_of
+from skirmishlang.reference.values import UNKNOWN
 from skirmishlang.syntax import declarations as written
 from skirmishlang.values import Number
 from skirmishlang.views.sheet.grids import GridCell
@@ -124,12 +124,18 @@ class Rosters:
 
     def _as_it_comes(self, entry: Entry) -> Build:
         core, survey = self.survey.program.core_fields, self.survey
-        wounds, gear = (self._stats.stat(entry, core[it]) for it in (CoreField.WOUNDS, CoreField.GEAR))
+        wounds, gear = (
+            self._stats.stat(entry, core[it]) for it in (CoreField.WOUNDS, CoreField.GEAR)
+        )
         prices = [it for it in self._stats.model_stats() if it.name in PIECE_PRICES]
-        noted = {it: self._stats.stat(entry, it) for it in (*self._noted, *prices, core[CoreField.BASE])}
+        noted = {
+            it: self._stats.stat(entry, it) for it in (*self._noted, *prices, core[CoreField.BASE])
+        }
         return Build(
             GridCell(clipped(spaced(entry.name.text)), survey.edition.is_clubs(entry.name.span)),
-            tuple(self._item(each, None) for each in (gear.value if type(gear.value) is tuple else ())),
+            tuple(
+                self._item(each, None) for each in (gear.value if type(gear.value) is tuple else ())
+            ),
             tuple(self._stats.stat(entry, each).cell for each in self._columns),
             tuple(note(f.name, it.value, it.cell) for f, it in noted.items() if not it.is_usual),
             wounds.cell,
@@ -190,7 +196,9 @@ class Rosters:
             notes.append(base._replace(text=f"base {shown}"))
         profile, gear = self._entries[model.profile], model.fields[core[CoreField.GEAR].slot]
         return Build(
-            GridCell(clipped(spaced(profile.name.text)), survey.edition.is_clubs(profile.name.span)),
+            GridCell(
+                clipped(spaced(profile.name.text)), survey.edition.is_clubs(profile.name.span)
+            ),
             tuple(self._item(each, model) for each in gear),
             tuple(self._cell(each, model) for each in self._columns),
             tuple(notes),
@@ -245,7 +253,11 @@ class Rosters:
         """`Bow (range 18")`, or `Tough(3)`."""
         if item is None:
             return KitItem(GridCell("none"))
-        survey, entry, template = self.survey, self._entries[item], self.survey.program.templates[item]
+        survey, entry, template = (
+            self.survey,
+            self._entries[item],
+            self.survey.program.templates[item],
+        )
         shown = {each.name for each in self._columns if each in template.values}
         # A weapon has every stat of weapons, whether or not it gives it.
         common = self._stats.stats_of("gear") if item.category == Category.WEAPON else ()

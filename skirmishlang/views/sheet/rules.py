@@ -65,10 +65,11 @@ def rule_of(
         return rule
     versions = survey.edition.versions_to_tell(entry, in_full or is_needed)
     is_cores = entry.layer is survey.edition.core
+    is_edited = bool(survey.edition.edit_of(entry))  # Its wording may no longer be true.
     for version in versions:
         is_told = is_needed or survey.edition.needs_its_lines(entry, version)
         is_told &= not (is_cores and version is entry.versions[0])
-        has_steps = in_full if wording_of(version) else is_told or in_full
+        has_steps = in_full or is_edited or (is_told and not wording_of(version))
         rule.riders.append(_passage(survey, entry, version, has_steps))
         if has_steps and entry.category != Category.PHASE:
             rule.cast = _cast(survey, entry)
@@ -150,7 +151,7 @@ def changes_play(trigger: Entry) -> bool:
 def trigger_passage(survey: Survey, trigger: Entry, in_full: bool) -> Passage:
     line = trigger.versions[0]
     assert isinstance(line, written.Trigger)
-    has_steps = in_full or not wording_of(line)
+    has_steps = in_full or not wording_of(line) or bool(survey.edition.edit_of(trigger))
     return _told(survey, line, triggers.steps_of(survey.reckoner, trigger) if has_steps else ())
 
 
@@ -188,6 +189,7 @@ def modifier_passage(survey: Survey, entry: Entry, modifier: Entry, in_full: boo
     if modifier.removed:
         return Passage()
     voice.cast(entry)
+    in_full |= bool(survey.edition.edit_of(modifier))
     is_clubs, wording = survey.edition.is_clubs(line.span), survey.worded(wording_of(line))
     value, _ = survey.reckoner.expression(line.amount)
     if wording and not in_full and (value is UNKNOWN or isinstance(value, bool)):

@@ -14,13 +14,18 @@ from skirmishlang.views.sheet.grids import GridCell, GridRow, PrintedGrid
 from skirmishlang.views.sheet.survey import Survey, heading
 
 
-def settings_grid(survey: Survey, entries: Iterable[Entry]) -> PrintedGrid | None:
+def settings_grid(
+    survey: Survey, entries: Iterable[Entry], with_all_worded: bool = False
+) -> PrintedGrid | None:
     """Make it after all the sentences."""
     rows = []
     for entry in entries:
         is_set = any(survey.edition.is_clubs(each.span) for each in entry.versions[1:])
+        is_set |= bool(survey.edition.edit_of(entry))
         is_listed = entry.category == Category.SETTING and entry.layer is not survey.edition.core
-        is_needed = is_listed and entry in survey.in_play and entry not in survey.spelt_out
+        is_worded = with_all_worded and bool(survey.edition.wording(entry))
+        is_unsaid = is_worded or entry not in survey.spelt_out
+        is_needed = is_listed and entry in survey.in_play and is_unsaid
         last = entry.versions[-1]
         if not (is_set or is_needed) or not hasattr(last, "value"):
             continue
@@ -35,7 +40,8 @@ def settings_grid(survey: Survey, entries: Iterable[Entry]) -> PrintedGrid | Non
 
 
 def _row(survey: Survey, entry: Entry, text: str, is_set: bool) -> GridRow:
-    was = ""
+    edit = survey.edition.edit_of(entry)
+    was = (edit and edit.before) or ""
     own = [each for each in entry.versions if not survey.edition.is_clubs(each.span)]
     if is_set and own and isinstance(node := getattr(own[-1], "value", None), ast.Node):
         was = _text(survey, survey.reckoner.expression(node)[0], node, entry)

@@ -88,6 +88,8 @@ class Stats:
             if is_clubs and own and self.survey.edition.is_clubs(own.span)
             else ""
         )
+        if edit := self.survey.edition.edit_of(entry, field.name):
+            is_clubs, was = True, edit.before or self._value(field.initial, field)[1]
         if field.owner == "gear" and field.modified:
             kind = self._template(entry).kind
             modified = self.reckoner.stat(field, kind)

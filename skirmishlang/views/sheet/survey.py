@@ -14,7 +14,7 @@ from skirmishlang.layers.rulebook import FIELDS, Entry, Stage
 from skirmishlang.loading import Game
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program.core_names import EDGES, LEVELS, CoreRule
-from skirmishlang.reference.edition import Edition
+from skirmishlang.reference.edited_edition import EditedEdition
 from skirmishlang.reference.english.terms import Term, terms_in
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.reference.wording import phrases
@@ -48,7 +48,7 @@ class Survey:
         self.program = game.program
         assert game.checker
         self.checker, self.book = game.checker, game.checker.book
-        self.reckoner, self.edition = Reckoner(game.checker), Edition(game.checker)
+        self.reckoner, self.edition = Reckoner(game.checker), EditedEdition(game.checker)
         self.state = self.reckoner.battle.state
         self.spelt_out: set[Entry] = set()  # settings whose values some wording has given
         self.referred: dict[Entry, None] = {}  # what the sentences made so far have named
@@ -161,8 +161,7 @@ class Survey:
             ]
             if phrase.is_value and len(values) == 1:
                 self.spelt_out.update(values)
-            is_new = any(map(self.edition.is_changed, values)) and not self.edition.is_clubs(
-                wording[0].span
-            )
+            is_new = any(map(self.edition.is_changed, values))
+            is_new = is_new and not self.edition.is_clubs(wording[0].span)
             parts.append(_MARK.format(part) if is_new else part)
         return Markup().join(parts)

@@ -1,0 +1,269 @@
+"""Which chapter each thing goes in: where its writer put it, or else where it comes into play."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator
+
+from attrs import define, field
+
+from skirmishlang.categories import Category
+from skirmishlang.diagnostics import Span
+from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry, Stage
+from skirmishlang.layers.sources import SUFFIX
+from skirmishlang.layers.stack import COMMAND_LINE, Layer
+from skirmishlang.names import clipped, key_of
+from skirmishlang.reference.edition import declared, orders_of_play
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
+from skirmishlang.views.sheet.survey import Survey, heading
+
+_RULES = (
+    *(Category.PHASE, Category.ACTION, Category.RULE, Category.TABLE, Category.VALUE),
+    *(Category.DECK, Category.DIE, Category.TRIGGER),
+)
+_NOT_PRINTED = (
+    *(Category.TACTICS, Category.WORD, Category.REQUIREMENT),
+    *(Category.SIDE, Category.UNIT, Category.FEATURE),
+)
+
+
+@define
+class Paragraph:
+    lines: list[ast.Name]
+
+
+@define
+class Subheading:
+    title: str
+
+
+# The name of a schedule stands for its order of play.
+Matter = Paragraph | Subheading | Entry | written.Example | str
+
+
+@define(eq=False)
+class ChapterPlan:
+    title: str
+    matter: list[Matter] = field(factory=list)
+    club: Layer | None = None  # These are the house rules that it is of.
+
+    @property
+    def has_prose(self) -> bool:
+        return any(isinstance(each, Paragraph) for each in self.matter)
+
+
+class Outline:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, book = survey, survey.book
+        self.main = survey.edition.ruleset or survey.checker.top
+        self.introduction = ChapterPlan("")
+        self._first_lines: dict[ast.Node, list[Entry]] = {}
+        for entry in book.entries:
+            if entry.category not in _NOT_PRINTED and not entry.removed:
+                self._first_lines.setdefault(entry.versions[0], []).append(entry)
+        self._unread = [file for layer in book.layers[1:] for file in layer.files]
+        self._own: list[ChapterPlan] = []
+        self._read(self.main.files[0], None)
+        for file in [each for each in self._unread if self._is_the_games(each)]:
+            self._read(file, None)
+        clubs = [self._club(each) for each in book.layers if each.files[0] in self._unread]
+        self._placed = {it for each in (*self._own, *clubs) for it in each.matter if _is_a_rule(it)}
+        self.chapters = [*self._of_play(), *self._own, *self._of_the_rest(), *clubs]
+        self.told = self._told_in_prose()
+
+    def _is_the_games(self, file: ast.File) -> bool:
+        layer = self.survey.book.layer_of(file.source)
+        return layer is self.main or layer in self.survey.edition.game_layers
+
+    # As the writer arranged it
+
+    def _read(self, file: ast.File, chapter: ChapterPlan | None) -> None:
+        """With no chapter to go in, a rule is left to be arranged by the order of play."""
+        if file not in self._unread:
+            return
+        self._unread.remove(file)
+        headers = [each for each in file.declarations if isinstance(each, written.Header)]
+        title = headers[0].title.text if headers else ""
+        is_main = file is self.main.files[0]
+        is_part = file is not self.survey.book.layer_of(file.source).files[0]
+        has_sections = chapter is not None or is_part
+        if chapter is None and is_part:
+            self._own.append(chapter := ChapterPlan(clipped(title, 200)))
+        elif chapter and chapter.matter and title:
+            chapter.matter.append(Subheading(clipped(title, 200)))
+        last: ast.Node | None = None
+        for line in file.declarations:
+            home = chapter or (self.introduction if is_main else ChapterPlan(""))
+            match line:
+                case written.Chapter() if chapter and has_sections:
+                    chapter.matter += [
+                        Subheading(clipped(line.title.text, 200)),
+                        *_prose(line.body),
+                    ]
+                case written.Chapter():
+                    chapter = ChapterPlan(clipped(line.title.text, 200), _prose(line.body))
+                    self._own.append(chapter)
+                case ast.Wording() if _runs_on(last, line) and isinstance(
+                    above := home.matter[-1], Paragraph
+                ):
+                    above.lines.append(line.text)
+                case ast.Wording():
+                    home.matter.append(Paragraph([line.text]))
+                case written.Example():
+                    (chapter or self.introduction).matter.append(line)
+                case written.Uses():
+                    self._follow(line, file, chapter)
+                case _ if chapter:
+                    chapter.matter += self._declared_by(line)
+            last = line
+
+    def _follow(self, line: written.Uses, user: ast.File, chapter: ChapterPlan | None) -> None:
+        """A part of the game is a chapter. A library is a section of the chapter that uses it."""
+        book = self.survey.book
+        for used in [it for name in line.names for it in self._unread if _is_called(it, name)]:
+            layer, is_clubs = book.layer_of(used.source), bool(chapter and chapter.club)
+            is_part = used is not layer.files[0]
+            if is_clubs and is_part:
+                self._read(used, chapter)
+            elif self._is_the_games(used) and not is_clubs:
+                is_whole = is_part or layer.kind == "ruleset"
+                self._read(used, None if is_whole else chapter)
+
+    def _declared_by(self, line: ast.Node) -> list[Matter]:
+        line = declared(line)
+        if isinstance(line, written.Schedule):
+            return [line.kind] if line is orders_of_play(self.survey.book, line.kind)[-1] else []
+        return [*self._first_lines.get(line, ())][:1]
+
+    def _club(self, layer: Layer) -> ChapterPlan:
+        title = "Set for this game" if layer.title == COMMAND_LINE else clipped(layer.title, 200)
+        chapter = ChapterPlan(title, club=layer)
+        for file in layer.files:
+            self._read(file, chapter)
+        # The game's own chapter has the order of play, as it now stands.
+        chapter.matter = [each for each in chapter.matter if not isinstance(each, str)]
+        return chapter
+
+    # By the order of play
+
+    def _take(self, entries: Iterable[Entry]) -> list[Matter]:
+        found: list[Matter] = []
+        for entry in entries:
+            if entry not in self._placed and not entry.removed:
+                self._placed.add(entry)
+                found.append(entry)
+        return found
+
+    def _needed_by(self, roots: Iterable[Entry]) -> list[Matter]:
+        """The nearest first: a phase, its actions, and then the rules that those call on."""
+        survey, waiting, found = self.survey, list(roots), []
+        for entry in waiting:
+            if entry.layer is survey.edition.core or entry.category not in (*_RULES, *_ENDS):
+                continue
+            for each in self._take([entry]):
+                found.append(each)
+                named = [it for line in entry.versions for it in survey.named_in(line.span)]
+                named += (
+                    it for line in entry.modifiers for it in survey.named_in(line.versions[0].span)
+                )
+                waiting += (*named, *entry.triggers)
+        return found
+
+    def _phases(self, stages: Iterable[Stage]) -> Iterator[Entry]:
+        for stage in stages:
+            yield from [self.survey.phase(stage.phase)] if stage.phase else ()
+            yield from self._phases(stage.stages)
+
+    def _of_play(self) -> Iterator[ChapterPlan]:
+        survey = self.survey
+        schedules = [each for each in ("setup", "turn") if each not in self._placed]
+        yield ChapterPlan("The order of play", [*schedules])
+        edges = (survey.edge(f"{it}_of_setup").triggers for it in ("start", "end"))
+        start, end = edges
+        setup = [*start, *self._phases(survey.book.schedules["setup"]), *end]
+        yield ChapterPlan("Setting up", [it for each in setup for it in self._needed_by([each])])
+        yield ChapterPlan(
+            "The start of the turn", self._needed_by(survey.edge("start_of_turn").triggers)
+        )
+        for phase in self._phases(survey.book.schedules["turn"]):
+            yield ChapterPlan(heading(phase.name.text), self._needed_by([phase]))
+        yield ChapterPlan(
+            "The end of the turn", self._needed_by(survey.edge("end_of_turn").triggers)
+        )
+
+    def _of_the_rest(self) -> list[ChapterPlan]:
+        survey = self.survey
+        victory = ChapterPlan("Victory", self._needed_by(survey.entries("victory")))
+        forces = self._take(it for each in (*PROFILES, *GEAR) for it in survey.entries(each))
+        forces += self._needed_by(survey.entries("check"))
+        # Rules with no models, as those of a campaign may be, have no use for the core's terrain.
+        has_table = bool(survey.entries("profile"))
+        types = (
+            it
+            for it in survey.entries("terrain")
+            if has_table or it.layer is not survey.edition.core
+        )
+        ground = self._take(types)
+        other = self._take(survey.entries(*_RULES, Category.MODIFIER))
+        fields = survey.entries(*FIELDS, Category.KIND)
+        fields.sort(key=lambda each: each.category != Category.STAT)
+        terms = self._take(each for each in fields if not each.twin)
+        return [
+            ChapterPlan("Further rules", other),
+            victory,
+            ChapterPlan("Forces", forces),
+            ChapterPlan("Terrain", ground),
+            ChapterPlan("Terms and figures", terms + self._take(survey.entries("setting"))),
+        ]
+
+    def _told_in_prose(self) -> set[Entry]:
+        """What a writer has explained needs none of our steps beneath its wording."""
+        chapters = (each for each in self.chapters if each.has_prose)
+        told = {it for each in chapters for it in each.matter if isinstance(it, Entry)}
+        libraries = [
+            each
+            for each in self.survey.book.layers
+            if each.kind == "library" and each is not self.main
+            if written.introduction(each.files[0].declarations)
+        ]
+        return told | {each for each in self.survey.book.entries if each.layer in libraries}
+
+
+_ENDS = (Category.VICTORY, Category.CHECK)
+
+
+def _is_a_rule(matter: Matter) -> bool:
+    return isinstance(matter, Entry | str)
+
+
+def _is_called(file: ast.File, name: ast.Name) -> bool:
+    own = file.source.name
+    if not name.text.lower().endswith(SUFFIX):
+        return file.source.is_shipped and key_of(posixpath.basename(own)) == name.key + SUFFIX
+    folder = posixpath.dirname(name.span.source.name)
+    path = posixpath.normpath(posixpath.join(folder, name.text.replace("\\", "/")))
+    return own.casefold() == path.casefold()
+
+
+def _runs_on(last: ast.Node | None, line: ast.Node) -> bool:
+    """A blank line ends a paragraph."""
+    return isinstance(last, ast.Wording) and _is_next(last.span, line.span)
+
+
+def _is_next(one: Span, other: Span) -> bool:
+    return other.line == one.end_line + 1
+
+
+def paragraphs(body: tuple[ast.Node, ...]) -> list[Paragraph]:
+    found: list[Paragraph] = []
+    for line in ast.wording_of(body):
+        if found and _is_next(found[-1].lines[-1].span, line.span):
+            found[-1].lines.append(line)
+        else:
+            found.append(Paragraph([line]))
+    return found
+
+
+def _prose(body: tuple[ast.Node, ...]) -> list[Matter]:
+    return [*paragraphs(body)]
