@@ -168,9 +168,20 @@ class Reckoner:
             return f"{self.exactly(tidy(value * 100))}%"
         if isinstance(value, Fraction) and value in _FRACTIONS:
             return _FRACTIONS[value]
+        if type(value) is float and value in self._metric_lengths:
+            return self._metric_lengths[value]
         if isinstance(value, Polygon):
             return self._area(value)
         return clipped(spaced(self.exactly(value, field)), 300)
+
+    @cached_property
+    def _metric_lengths(self) -> dict[float, str]:
+        """A length that was written as 40mm stays so, even where the board is in inches."""
+        if self.is_on_a_grid or self.battle.state.metric:
+            return {}
+        nodes = ast.walk(tuple(declarations(self.checker.book)))
+        lengths = (it for it in nodes if isinstance(it, ast.Literal) and type(it.value) is float)
+        return {it.value: clipped(it.span.text) for it in lengths if it.metric and it.value % 1}
 
     def _area(self, shape: Polygon) -> str:
         board, (left, low, right, high) = self.battle.board, shape.box

@@ -31,7 +31,9 @@ def axes_of(reckoner: Reckoner, table: Entry) -> Axes:
     labels = []
     for place, key in enumerate(routine.parameters[: voice.keys_of(table)]):
         found = (_label(voice, call.arguments[place], rule) for call, rule in uses)
-        labels.append(next(filter(None, found), "") or _by_type(key.type))
+        is_vague = key.type.words and key.type.name.lower() in _SAY_NOTHING
+        by_type = table.name.text if is_vague else _BY_TYPE.get(key.type, key.type.name)
+        labels.append(next(filter(None, found), by_type))
     if len(labels) == 1:
         gives = routine.gives
         labels.append("effect" if gives == t.VOID else "result" if gives.words else table.name.text)
@@ -48,10 +50,6 @@ def _look_ups(reckoner: Reckoner, table: Entry) -> Iterator[tuple[ast.Call, ast.
         for part in ast.walk(line) if is_near and not isinstance(line, written.Tactics) else ():
             if isinstance(part, ast.Call) and meanings.get(part.name.span) is table:
                 yield part, line
-
-
-def _by_type(kind: t.Type) -> str:
-    return _BY_TYPE.get(kind, kind.name)
 
 
 def _label(voice: Instructor, node: ast.Node, rule: ast.Node, followed: int = 0) -> str:

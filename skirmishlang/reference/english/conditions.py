@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.layers.table_rows import as_range
-from skirmishlang.names import listed
+from skirmishlang.names import listed, with_article
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.reference.english import lists, phrasebook
-from skirmishlang.reference.english.grammar import for_several, sounds_plural
+from skirmishlang.reference.english.grammar import for_several, possessive, sounds_plural
 from skirmishlang.reference.english.terms import said, unmarked
+from skirmishlang.reference.english.vocabulary import predicate_in
 from skirmishlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _OPPOSITES = {"=": "!=", "<": ">=", ">": "<=", "is": "is not", "has": "has no", 
 _OPPOSITES |= {"is in": "is not in", "crosses": "does not cross"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 _VERBS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most"}
-_VERBS |= {">": "is over", ">=": "is at least"}
+_VERBS |= {"has no": "does not have", ">": "is over", ">=": "is at least"}
 _APART = {"<=": "is within {} of", "<": "is less than {} from", ">": "is more than {} from"}
 _APART |= {">=": "is at least {} from", "=": "is exactly {} from", "!=": "is not exactly {} from"}
 _HOW_MANY: dict[tuple[str, object], bool] = {(">", 0): True, (">=", 1): True, ("!=", 0): True}
@@ -59,6 +60,11 @@ def clause(phraser: Phraser, node: ast.Node, holds: bool = True) -> str:
     if not word:
         return _simple(phraser, *links[0])
     clauses = [link(phraser, *each, is_last=each is links[-1]) for each in links]
+    subjects = ["", *map(phraser.subject_of, clauses)]
+    clauses = [
+        predicate_in(words, own) if own and own == before else words
+        for words, before, own in zip(clauses, subjects, subjects[1:], strict=False)
+    ]
     are_long = len(clauses) > 2 or any(" and " in it or " or " in it for it in clauses)
     return f"{',' * are_long} {word} ".join(clauses)
 
@@ -68,7 +74,7 @@ def link(phraser: Phraser, node: ast.Node, holds: bool, is_last: bool) -> str:
     word, links = parts_of(node, holds)
     words = clause(phraser, node, holds)
     inner = getattr(links[0][0], "condition", None)
-    runs_on = not is_last and inner is not None and parts_of(inner, True)[0]
+    runs_on = not is_last and inner is not None and (parts_of(inner, True)[0] or ", " in words)
     return f"({words})" if word or runs_on else words
 
 
@@ -80,10 +86,9 @@ def _simple(phraser: Phraser, node: ast.Node, holds: bool) -> str:
         case ast.Query(kind="any" | "no"):
             return lists.some(phraser, node, (node.kind == "any") == holds)
         case ast.Offer():
-            who, actions = actors(phraser, node), choices(phraser, node)
-            outcome = "one is taken" if holds else "none is taken"
+            outcome = "takes it up" if holds else "declines"
             return (
-                f"{who} {'must' if node.kind == 'demand' else 'may'} now {actions}, and {outcome}"
+                f"{actors(phraser, node)}, given the chance to {choices(phraser, node)}, {outcome}"
             )
         case ast.Member():
             return phraser.test(node.name, [node.owner], holds)
@@ -105,8 +110,8 @@ def _simple(phraser: Phraser, node: ast.Node, holds: bool) -> str:
 
 def _comparison(phraser: Phraser, node: ast.Binary, sign: str) -> str:
     left, verb = phraser.inner(node.left), _VERBS.get(sign, sign)
-    right = phraser.inner(node.right) if sign == "has no" else phraser.sort(node.right)
-    kinds = phraser.type_of(node.left), phraser.type_of(node.right)
+    right, is_a_roll = phraser.sort(node.right), isinstance(node.left, ast.Roll)
+    kinds = t.NUMBER if is_a_roll else phraser.type_of(node.left), phraser.type_of(node.right)
     if sign.startswith("is") and kinds == (t.NUMBER, t.TARGET):
         verb = "scores" if sign == "is" else "fails to score"
     elif sign.endswith(" in") and kinds[1].item:
@@ -125,13 +130,14 @@ def _idiom(phraser: Phraser, node: ast.Binary, sign: str) -> str:
     left, right = node.left, node.right
     if isinstance(right, ast.Name) and right.key == "none" and sign in ("is", "is not", "=", "!="):
         return _exists(phraser, left, sign in ("is not", "!="))
+    if sign in ("=", "!=") and is_a_test(phraser, left):
+        return f"({clause(phraser, left)} exactly when {clause(phraser, right, sign == '=')})"
     if not isinstance(left, ast.Call):
         return ""
     name, meaning = phraser.built_in(left), phraser.meaning(left.name)
     figure = right.value if isinstance(right, ast.Literal) else None
     if name == phrasebook.COUNT and (sign, figure) in _HOW_MANY:
-        there = "is at least one" if _HOW_MANY[sign, figure] else "are none"
-        return f"there {there} of {phraser.value(left.arguments[0])}"
+        return _any_at_all(phraser, left.arguments[0], _HOW_MANY[sign, figure])
     is_a_gap = isinstance(meaning, code.Builtin) and code.Trait.GAP in meaning.traits
     if (is_a_gap or name == phrasebook.STEPS) and sign in _APART:
         one, other = map(phraser.inner, left.arguments)
@@ -143,10 +149,22 @@ def _idiom(phraser: Phraser, node: ast.Binary, sign: str) -> str:
     return ""
 
 
+def _any_at_all(phraser: Phraser, items: ast.Node, are_some: bool) -> str:
+    words = phraser.value(items)
+    if isinstance(items, ast.Name) and phraser.variable(items):
+        return f"{words} is {'not ' * are_some}empty"
+    if isinstance(items, ast.Member):
+        owner = phraser.inner(items.owner)
+        if (rest := words.removeprefix(f"{possessive(owner)} ")) != words:
+            return f"{owner} has {'any' if are_some else 'no'} {rest}"
+    return f"there {'is at least one' if are_some else 'are none'} of {words}"
+
+
 def _exists(phraser: Phraser, node: ast.Node, does: bool) -> str:
     if isinstance(node, ast.Member) and isinstance(entry := phraser.meaning(node.name), Entry):
-        return f"{phraser.inner(node.owner)} has {'a' if does else 'no'} {phraser.rule(entry)}"
-    return f"there is {'such a' if does else 'no such'} thing as {phraser.inner(node)}"
+        article = with_article(entry.name.text or "?").partition(" ")[0] if does else "no"
+        return f"{phraser.inner(node.owner)} has {article} {phraser.rule(entry)}"
+    return f"{phraser.inner(node)} {'exists' if does else 'does not exist'}"
 
 
 def _action(phraser: Phraser, name: ast.Name) -> str:
@@ -155,7 +173,9 @@ def _action(phraser: Phraser, name: ast.Name) -> str:
 
 
 def actors(phraser: Phraser, offer: ast.Offer) -> str:
-    return f"{offer.spread or ''} {phraser.inner(offer.actors)}".strip()
+    who = phraser.value(offer.actors)
+    who = phraser.inner(offer.actors) if "," in who or " which " in who else who
+    return f"{offer.spread or ''} {who}".strip()
 
 
 def choices(phraser: Phraser, offer: ast.Offer) -> str:

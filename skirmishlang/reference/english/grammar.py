@@ -10,7 +10,9 @@ _OPPOSITES = {"is": "is not", "has": "does not have", "can": "cannot", "may": "m
 _OPPOSITES |= {"must": "need not", "was": "was not", "are": "are not"}
 _FOR_SEVERAL = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PREPOSITIONS = "in|on|at|near|under|out|off|within|behind|of|to|by|for|from|with|against|next"
-_DESCRIBES = re.compile(rf"({_PREPOSITIONS})( .+)?|(\w+ )?\w+(ed|en|ing)( .+)?")
+_DESCRIBES = re.compile(
+    rf"({_PREPOSITIONS})( .+)?|(\w+ )?\w+(ed|en|ing)( ({_PREPOSITIONS}|down|up))?"
+)
 _DEEDS = re.compile(
     "(acted|arrived|attacked|charged|escaped|fired|fled|fought|moved|rallied|shot|tried)( .+)?"
 )

@@ -9,13 +9,14 @@ from skirmishlang.program import types as t
 from skirmishlang.reference.english import conditions
 from skirmishlang.reference.english.grammar import for_several, possessive
 from skirmishlang.reference.english.terms import LOOSE, SUM, Words, unmarked
-from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of
+from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of, predicate_in
 from skirmishlang.syntax import ast
 
 if TYPE_CHECKING:
     from skirmishlang.reference.english.phrases import Phraser
 
-_A_VERB = re.compile("[a-z\x01]")
+
+FOR_WHICH = "for which"
 
 
 def phrase(
@@ -25,9 +26,11 @@ def phrase(
         case ast.ListOf(items=[ast.Node() as only]):
             return phraser.phrase(only)
         case ast.ListOf():
-            return Words(phraser.all_of(node.items or ()), LOOSE if node.items else SUM)
+            return (
+                Words(phraser.all_of(node.items), LOOSE) if node.items else Words("an empty list")
+            )
         case ast.Index():
-            return Words(f"number {phraser.inner(node.index)} of {phraser.inner(node.owner)}", SUM)
+            return Words(f"number {phraser.count(node.index)} of {phraser.inner(node.owner)}", SUM)
         case ast.AllOf():
             return Words(f"each of {phraser.inner(node.items)}")
     items = phraser.inner(node.items)
@@ -44,19 +47,25 @@ def declare_item(phraser: Phraser, variable: ast.Name, items: ast.Node, article:
     return phraser.declare(variable.text, phraser.item_of(items), article, "enemy" * are_enemies)
 
 
-def each_of(item: str, those: str) -> str:
+def each_of(item: str, those: str, how_many: str = "each") -> str:
     """The item is named, unless the list's own name makes plain what it is called."""
     noun = noun_of(item)
     plural = re.sub("y$", "ie", noun) + "s"
     if those == f"the {plural}":
-        return f"each {noun}"
-    head = unmarked(those).partition(" that ")[0].partition(" (")[0]
+        return f"{how_many} {noun}"
+    head = re.split(" that | whose | for which | [(]", unmarked(those))[0]
     is_plain = head.endswith(f" {plural}") or head.startswith(f"the {plural} ")
-    return f"each of {those}" if is_plain else f"each {noun} among {those}"
+    return f"{how_many} of {those}" if is_plain else f"{how_many} {noun} among {those}"
 
 
 def _those(phraser: Phraser, items: str, node: ast.Query | ast.Each, item: str) -> str:
-    return f"{items} {relative(phraser, node.condition, item)}" if node.condition else items
+    """`that model` can only be the item, but any other name for it must be brought in."""
+    clause = relative(phraser, node.condition, item) if node.condition else ""
+    is_named_later = isinstance(node, ast.Query) and (item in clause or node.ranking)
+    aside = f"(each in turn being {item})" if is_named_later and noun_of(item) == item else ""
+    if clause and isinstance(node.items, ast.Name) and phraser.variable(node.items):
+        items = f"those of {items}"
+    return " ".join(filter(None, (items, aside, clause)))
 
 
 def relative(phraser: Phraser, condition: ast.Node, item: str) -> str:
@@ -65,27 +74,18 @@ def relative(phraser: Phraser, condition: ast.Node, item: str) -> str:
     found: list[tuple[str, str]] = []
     for each in links:
         clause = conditions.link(phraser, *each, is_last=each is links[-1])
-        if (verb := _predicate(clause, item)) and is_a_thing_named(item):
+        if verb := predicate_in(clause, item):
             found.append(("that", for_several(verb)))
         elif clause.startswith(f"{possessive(item)} "):
             found.append(("whose", clause.removeprefix(f"{possessive(item)} ")))
         else:
-            found.append(("where", clause))
+            found.append((FOR_WHICH, clause))
     leads = ["", *(lead for lead, _ in found)]
     parts = (
         words if lead == before != "whose" else f"{lead} {words}"
         for before, (lead, words) in zip(leads, found, strict=False)
     )
     return f" {word} ".join(parts)
-
-
-def is_a_thing_named(item: str) -> bool:
-    return noun_of(item) != item
-
-
-def _predicate(clause: str, item: str) -> str:
-    rest = clause.removeprefix(f"{item} ")
-    return rest if rest != clause and _A_VERB.match(rest) else ""
 
 
 def _ranked(phraser: Phraser, node: ast.Query, those: str, item: str) -> str:
@@ -113,14 +113,15 @@ def some(phraser: Phraser, node: ast.Query, does: bool) -> str:
     items = phraser.inner(node.items)
     with phraser.block():
         item = declare_item(phraser, node.variable, node.items, "that")
-        word, links = conditions.parts_of(node.condition, True)
+        # That none is not so is better said as that all are.
+        is_of_all = not does and isinstance(node.condition, ast.Not)
+        word, links = conditions.parts_of(node.condition, not is_of_all)
         clauses = [conditions.link(phraser, *each, is_last=each is links[-1]) for each in links]
-        verbs = [_predicate(each, item) for each in clauses]
+        verbs = [predicate_in(each, item) for each in clauses]
+        how_many = "at least one" if does else "every one" if is_of_all else "none"
         if all(verbs) and is_a_thing(phraser.item_of(node.items)):
-            both = "both " * (word == "and" and not does and len(verbs) == 2)
-            return (
-                f"{'at least one' if does else 'none'} of {items} {both}{f' {word} '.join(verbs)}"
-            )
-        noun = noun_of(item)
-        there = f"{'some' if does else 'no'} {noun}"
-        return f"there is {there} among {items} where {f' {word} '.join(clauses)}"
+            both = "both " * (word == "and" and how_many == "none" and len(verbs) == 2)
+            return f"{how_many} of {items} {both}{f' {word} '.join(verbs)}"
+        which = each_of(item, items, "at least one" if does else "each" if is_of_all else "any")
+        lead = f"it is not so for {which} that" if how_many == "none" else f"for {which},"
+        return f"{lead} {f' {word} '.join(clauses)}"

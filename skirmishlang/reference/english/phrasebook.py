@@ -1,6 +1,7 @@
 """How each built-in, and each rule of the core that Python knows, is said.
 
-`{0}` is the first argument. Forms that take different numbers of them have `|` between them.
+`{0}` is the first argument, `{0:s}` its possessive, and `{0:n}` a count, in brackets unless it
+is short. Forms that take different numbers of arguments have `|` between them.
 In a yes or no, `[is/is not]` gives the words for when it holds and for when it does not.
 """
 
@@ -14,6 +15,7 @@ from skirmishlang.program.core_names import CoreRule
 _EITHER = re.compile(r"\[([^/\]]*)/([^\]]*)\]")
 # These have shorter ways of being said beside some signs.
 COUNT, TOTAL, MIN, MAX, CELL, STEPS = "count", "sum", "min", "max", "cell_size", "steps"
+MOVE_TO, REACH, TOWARD, AWAY_FROM = "move_to", "reach", "toward", "away_from"
 
 PHRASES: dict[str, str] = {
     # Numbers
@@ -24,7 +26,7 @@ PHRASES: dict[str, str] = {
     "round_down": "{0}, rounded down",
     "round_up": "{0}, rounded up",
     "round_nearest": "{0}, rounded to the nearest",
-    "remainder": "what is left over when {0} is divided by {1}",
+    "remainder": "what is left over when {0:n} is divided by {1}",
     "at_least": "{0} or more",
     # The battle
     "sides": "the sides",
@@ -47,7 +49,7 @@ PHRASES: dict[str, str] = {
     "outcome": "the outcome",
     "time_up": "the last turn [is/is not yet] over",
     "harmed": "the models that were harmed|{0} [was/was not] harmed",
-    "unit.size": "the number of {0:s} models",
+    "unit.size": "the number of models in {0}",
     "side.size": "the number of {0:s} models",
     "unit.roster": "{0:s} models (on the board or not)",
     "side.roster": "{0:s} models (on the board or not)",
@@ -73,7 +75,7 @@ PHRASES: dict[str, str] = {
     "wholly_in": "{0} [is/is not] wholly in {1}",
     "distance": "the distance from {0} to {1}",
     "touching": "{0} [is/is not] in base contact with {1}",
-    "nearest": "the nearest to {0} of {1}",
+    "nearest": "the nearest of {1} to {0}",
     "within": "{2} within {1} of {0}",
     "any_within": "{0} [is/is not] within {1} of any of {2}",
     "in_contact": "{1} in base contact with {0}",
@@ -88,7 +90,7 @@ PHRASES: dict[str, str] = {
     "centre": "the centre of {0}",
     "bearing": "the bearing from {0} to {1}",
     "offset": "the point {2} from {0} on a bearing of {1}",
-    "arc": "the arc of {0} in which {1} lies",
+    "arc": "the arc of {1} as seen by {0}",
     STEPS: "the number of steps from {0} to {1}",
     "neighbours": "the spaces next to {0}",
     CELL: "one space",
@@ -97,8 +99,8 @@ PHRASES: dict[str, str] = {
     "has_path": "{0} [has a/has no] path to {1} that avoids {2}",
     "stacked_with": "the models that share a space with {0}",
     # Chance
-    "rolls": "the results of rolling a {1} {0} times",
-    "successes": "the number of successes when {1} is rolled {0} times, needing {2}",
+    "rolls": "the results of {0:n} × {1}",
+    "successes": "the successes on {0:n} × {1}, needing {2}",
     "roll_off": "{0} in the order of a {1} roll-off, highest first",
     "pick": "a random one of {0}",
     "playing_cards": "the 52 playing cards",
@@ -113,7 +115,7 @@ PHRASES: dict[str, str] = {
     "starting": "{0} as the battle began",
     # Lists
     COUNT: "the number of {0}",
-    "first": "the first of {0}|the first {1} of {0}",
+    "first": "the first of {0}|the first {1:n} of {0}",
     "last": "the last of {0}",
     "reversed": "{0} in reverse order",
     "distinct": "{0}, without repeats",
@@ -121,9 +123,9 @@ PHRASES: dict[str, str] = {
     "copies": "{1} × {0}",
     "numbers": "the numbers {0} to {1}",
     "number_in": "the position of {1} among {0}",
-    "shifted": "{1} moved {2} steps along the scale of {0}",
+    "shifted": "{1}, moved {2:n} steps along the scale of {0}",
     # Moving
-    "reach": "the places that {0} can reach with a move of {1}",
+    REACH: "the places that {0} can reach with a move of {1}",
     "room": "the places where {0} fits|the places in {1} where {0} fits",
     "room_beside": "the places touching {1} where {0} fits"
     "|the places within {2} of {1} where {0} fits",
@@ -131,9 +133,9 @@ PHRASES: dict[str, str] = {
     "only_in": "{0}, inside {1}",
     "together": "{0}, with each model within {1} of another"
     "|{0}, with each of {2} within {1} of another",
-    "toward": "the nearest to {1} of {0}|the nearest to {1}, but {2} short of it, of {0}",
-    "away_from": "the furthest from {1} of {0}",
-    "straight": "the furthest on a bearing of {1} of {0}",
+    TOWARD: "the place nearest to {1}, among {0}|the place nearest to {2} short of {1}, among {0}",
+    AWAY_FROM: "the place furthest from {1}, among {0}",
+    "straight": "the place furthest along a bearing of {1}, among {0}",
     "place_at": "the place at {1} among {0}",
     "spots": "{0}",
     "has_room": "there [is/is no] room among {0}",
@@ -148,7 +150,7 @@ PHRASES: dict[str, str] = {
     "along": "the furthest along {1} of {0}",
     "length_in": "the length of the move to {0} that lies in {1}",
     "part_of": "{1:s} part of the move to {0}",
-    "move_to": "move {0} to {1}",
+    MOVE_TO: "move {0} to {1}",
     "move_together": "make all these moves at once: {0}",
     "halt": "{0} halts",
     "take_off": "take {0} out of the battle",
@@ -157,11 +159,11 @@ PHRASES: dict[str, str] = {
     "to_reserve": "put {0} in reserve",
     "load": "{1} now carries {0}",
     "can_face": "{0} [has/has no] room to face a bearing of {1}",
-    "face": "turn {0} to a bearing of {1}",
+    "face": "turn {0} to face {1}",
 }
 
 CORE_PHRASES: dict[str, str] = {
-    CoreRule.WOUND: "{0} loses {1} wounds",
+    CoreRule.WOUND: "{0} loses {1:n} wounds",
     CoreRule.REMOVE: "remove {0}",
     CoreRule.LOSE: "{0} loses the battle",
     CoreRule.CAN_SEE: "{0} [can/cannot] see {1}",

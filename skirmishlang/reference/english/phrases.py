@@ -11,7 +11,12 @@ from skirmishlang.names import listed, with_article
 from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.reference.english import conditions, lists, phrasebook
-from skirmishlang.reference.english.grammar import possessive, predicate, takes_an_object
+from skirmishlang.reference.english.grammar import (
+    possessive,
+    predicate,
+    sounds_plural,
+    takes_an_object,
+)
 from skirmishlang.reference.english.terms import (
     LOOSE,
     PRODUCT,
@@ -29,8 +34,10 @@ from skirmishlang.syntax import ast
 
 _SIGNS = {"+": ("+", SUM), "-": ("−", SUM), "*": ("×", PRODUCT), "/": ("÷", PRODUCT)}
 _SIGNS["of"] = "of", PRODUCT
-_PLACE = re.compile(r"\{(\d)(:s)?\}")
-_TRAILS_OFF = re.compile(r", | that | where | when | in which ")
+_PLACE = re.compile(r"\{(\d)(:[sn])?\}")
+_TRAILS_OFF = re.compile(r", | that | where | when ")
+_SHORT = 3  # words
+_COMMON_NOUNS = (Category.VALUE, Category.DECK, Category.SETTING, Category.DIE)
 _AMOUNTS = (t.NUMBER, t.LENGTH, t.TARGET, t.DICE, t.LENGTH_DICE)
 _SHAPES = (ast.Rectangle, ast.Circle, ast.Polygon, ast.LineShape, ast.CellsShape, ast.SidesShape)
 
@@ -45,6 +52,10 @@ class Phraser(Vocabulary):
     def inner(self, node: ast.Node) -> str:
         """With more of the sentence to follow it."""
         return self.phrase(node).held(SUM)
+
+    def count(self, node: ast.Node) -> str:
+        """Before the thing that it counts."""
+        return _as_a_count(self.phrase(node))
 
     def phrase(self, node: ast.Node) -> Words:
         if conditions.is_a_test(self, node):
@@ -127,12 +138,14 @@ class Phraser(Vocabulary):
         return self.applied(name, ())
 
     def _arithmetic(self, node: ast.Binary) -> Words:
+        if node.operator == "/" and {type(node.left), type(node.right)} == {ast.Literal}:
+            return Words(said(node.span.text.replace(" ", "")))
         left, right = self.phrase(node.left), self.phrase(node.right)
         if self.type_of(node).item:
             word = "together with" if node.operator == "+" else "other than"
             return Words(f"{left.held(SUM)} {word} {right.held(PRODUCT)}", SUM)
         if node.operator == "*" and self.built_in(node.right) == phrasebook.CELL:
-            return Words(f"{left.held(TIGHT)} spaces")
+            return Words(f"{_as_a_count(left)} spaces")
         sign, hold = _SIGNS[node.operator]
         return Words(f"{left.held(hold)} {sign} {right.held(hold + 1)}", hold)
 
@@ -174,7 +187,7 @@ class Phraser(Vocabulary):
         words = self.rule(meaning) if isinstance(meaning, Entry) else said(name.text)
         if is_a_field:
             owner = self.inner(given[0])
-            is_long = len(unmarked(owner).split()) > 3 or owner.endswith(")")
+            is_long = len(unmarked(owner).split()) > _SHORT or owner.endswith(")")
             return Words(f"the {words} of {owner}" if is_long else f"{possessive(owner)} {words}")
         if not isinstance(meaning, Entry):
             if name.key == "previous":
@@ -198,8 +211,8 @@ class Phraser(Vocabulary):
             part, after = parts[int(place[1])], form[place.end() :]
             # Limits on a move follow one another, and need no brackets.
             runs_on = after.startswith(",") and self.type_of(given[int(place[1])]) == t.REGION
-            if after.startswith(" times"):
-                return part.held(TIGHT)
+            if place[2] == ":n":
+                return _as_a_count(part)
             words = part.held(LOOSE if runs_on or not after else SUM)
             return possessive(words) if place[2] else words
 
@@ -212,22 +225,26 @@ class Phraser(Vocabulary):
 
     def _invoked(self, entry: Entry, given: Sequence[ast.Node]) -> Words:
         words, name = self.rule(entry), said(entry.name.text)
+        is_closed = not given or self.type_of(given[-1]) not in _AMOUNTS
         if entry.category == Category.TABLE:
-            return Words(f"the result on the {words} table for {self.all_of(given)}", LOOSE)
-        if not given:
-            is_common = entry.category in (*FIELDS, Category.VALUE, Category.DECK, Category.SETTING)
-            is_a_thing_itself = entry.category not in (Category.RULE, Category.DIE)
-            if not is_common and is_a_thing_itself:
-                return Words(said(entry.name.text))
-            return Words(f"the {words}" if name[:1].islower() else words)
-        are_things = all(is_a_thing(self.type_of(each)) for each in given)
+            words = f"the entry in the {words} table for {self.all_of(given)}"
+            return Words(words, TIGHT if is_closed else LOOSE)
         if entry.category == Category.RULE:
-            return Words(f"the result of {words} {self.arguments(entry, given)}", LOOSE)
-        if len(given) == 1 and takes_an_object(name) and " " in name and not name.endswith("s"):
-            return Words(f"the {words} {self.value(given[0])}", TIGHT if are_things else LOOSE)
-        if are_things and len(given) == 1:
-            return Words(f"the {words} of {self.inner(given[0])}")
-        return Words(f"the {words} {self.arguments(entry, given)}", TIGHT if are_things else LOOSE)
+            return Words(f"the result of {words} {self.arguments(entry, given)}".strip(), LOOSE)
+        if not given:
+            if entry.category not in (*FIELDS, *_COMMON_NOUNS):
+                return Words(name)
+            return Words(f"the {words}" if name[:1].islower() else words)
+        gives = self.checker.routines[entry].gives
+        if gives.item and not sounds_plural(name) and " " not in name:
+            words += f" {said(gives.item.plural)}"
+        if len(given) == 1:
+            joint = "" if " " in name and takes_an_object(name) and name[-1] != "s" else " of"
+            joint = f" value{joint}" if joint and not is_closed else joint
+            return Words(f"the {words}{joint} {self.phrase(given[0]).held(TIGHT)}")
+        if all(is_a_thing(self.type_of(each)) for each in given):
+            return Words(f"the {words} for {self.all_of(given)}")
+        return Words(f"the {words} value {self.arguments(entry, given)}", LOOSE)
 
     def all_of(self, nodes: Sequence[ast.Node], last: str = "and") -> str:
         *early, final = [self.phrase(each) for each in nodes] or [Words("nothing")]
@@ -257,7 +274,7 @@ class Phraser(Vocabulary):
                 parts.append(f"{words} as {'' if role.startswith(chr(1)) else 'the '}{role}")
         lead = f"for {listed(plain, most=60)}" if plain else ""
         rest = f"with {listed(parts, most=60)}" if parts else ""
-        return " ".join(filter(None, (lead, rest)))
+        return ", ".join(filter(None, (lead, rest)))
 
     def test(self, name: ast.Name, given: Sequence[ast.Node], holds: bool) -> str:
         """A yes or no that has a name."""
@@ -270,6 +287,9 @@ class Phraser(Vocabulary):
             outcome = "carries out" if holds else "cannot carry out"
             rest = f" against {self.all_of(given[1:])}" if given[1:] else ""
             return f"{self.inner(given[0])} {outcome} {shown}{rest}"
+        if entry and entry.category == Category.RULE:
+            whose = f" {self.arguments(entry, given)}" if given else ""
+            return f"the answer to {shown}{whose} is {'yes' if holds else 'no'}"
         is_about = given and (is_a_thing(self.type_of(given[0])) or len(given) == 1)
         if is_about and not (entry and entry.category == Category.TABLE):
             is_a_state = entry is not None and entry.category == Category.STATE
@@ -286,3 +306,8 @@ class Phraser(Vocabulary):
         meaning, words = isinstance(node, ast.Name) and self.meaning(node), self.value(node)
         is_counted = isinstance(meaning, Entry) and meaning.category in (*PROFILES, Category.WEAPON)
         return with_article(words) if is_counted and words and words[-1] != "s" else words
+
+
+def _as_a_count(amount: Words) -> str:
+    is_short = len(unmarked(amount.words).split()) <= _SHORT
+    return amount.held(TIGHT) if is_short else f"({amount.words})"

@@ -9,7 +9,7 @@ from skirmishlang.categories import Category
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import with_article
 from skirmishlang.program import types as t
-from skirmishlang.reference.english import conditions, lists
+from skirmishlang.reference.english import conditions, lists, phrasebook
 from skirmishlang.reference.english.phrases import Phraser
 from skirmishlang.reference.english.terms import capitalised, said
 from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of
@@ -17,6 +17,7 @@ from skirmishlang.reference.wording import filled_in
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
+_SORTS = {t.TRUTH: "a yes or no", t.TARGET: "a roll to make", t.DICE: "dice"}
 _LONGEST_FOLDED = 160  # One instruction shares the sentence of its `if`, up to this many letters.
 
 
@@ -84,6 +85,10 @@ class Instructor(Phraser):
 
     def _choice(self, line: ast.If, is_the_end: bool, lead: str = "if") -> Iterator[Instruction]:
         test, rest = self.condition(line.condition), line.otherwise or ()
+        match conditions.parts_of(line.condition, True):
+            case "", [(ast.Offer() as offer, is_taken)] if lead == "if":
+                yield Instruction(self.deed(offer))
+                test = "an action is taken" if is_taken else "no action is taken"
         then = self.steps(line.then, is_the_end)
         if len(rest) == 1 and isinstance(rest[0], ast.If):
             others = tuple(self._choice(rest[0], is_the_end, "otherwise, if"))
@@ -104,12 +109,13 @@ class Instructor(Phraser):
                 those = self.value(line.items)
                 item = lists.declare_item(self, line.variable, line.items, "the")
                 if condition := getattr(line, "condition", None):
-                    those = f"{self.inner(line.items)} {lists.relative(self, condition, item)}"
+                    clause = lists.relative(self, condition, item)
+                    if lists.FOR_WHICH in clause:
+                        return f"for {lists.each_of(item, those)}, if {self.condition(condition)}"
+                    those = f"{self.inner(line.items)} {clause}"
                 return f"for {lists.each_of(item, those)}"
             case ast.Repeat() | written.StageRepeat():
-                is_short = isinstance(line.times, ast.Literal | ast.Name)
-                times = self.value(line.times)
-                return f"{times} times over" if is_short else f"as many times as {times}"
+                return f"repeat {self.count(line.times)} times"
             case written.StageIf():
                 return f"if {self.condition(line.condition)}"
         return f"repeat while {self.condition(line.condition)}"
@@ -192,6 +198,8 @@ class Instructor(Phraser):
         if name.key == "previous" and meaning is None:
             changed = f", but for {self.all_of(given)}" if given else ""
             return f"do as the rule did before this change{changed}"
+        if move := self._plain_move(name, given):
+            return move
         if not isinstance(meaning, Entry) or self.form_of(name, given):
             return self.applied(name, given).words
         if meaning.category == Category.TABLE and given:
@@ -199,6 +207,18 @@ class Instructor(Phraser):
             whom = f", for {self.all_of(given[keys:])}" if given[keys:] else ""
             return f"look up {self.all_of(given[:keys])} on the {self.rule(meaning)} table{whom}"
         return f"carry out {self.rule(meaning)} {self.arguments(meaning, given)}".strip()
+
+    def _plain_move(self, name: ast.Name, given: Sequence[ast.Node]) -> str:
+        """`move_to(unit, toward(reach(unit, 6"), foe))`."""
+        ways = {phrasebook.TOWARD: "toward", phrasebook.AWAY_FROM: "away from"}
+        match given:
+            case [piece, ast.Call(arguments=[ast.Call(arguments=[_, far]) as region, goal]) as way]:
+                called = self.built_in(name), self.built_in(region)
+                if called == (phrasebook.MOVE_TO, phrasebook.REACH) and self.built_in(way) in ways:
+                    how = f"{ways[self.built_in(way)]} {self.inner(goal)}"
+                    limit = f"as far as it can go with a move of {self.value(far)}"
+                    return f"move {self.inner(piece)} {how}, {limit}"
+        return ""
 
     def keys_of(self, table: Entry) -> int:
         """How many of a table's parameters are its row and its column."""
@@ -216,10 +236,11 @@ class Instructor(Phraser):
         found = []
         for each in routine.parameters if routine else ():
             words = self.declare(each.name, each.type)
-            is_a_noun = is_a_thing(each.type) and noun_of(words)
-            found.append(
-                with_article(is_a_noun).replace("an other", "another") if is_a_noun else words
-            )
+            if is_a_thing(each.type):
+                found.append(with_article(noun_of(words) or "thing"))
+            else:
+                sort = _SORTS.get(each.type) or with_article(said(each.type.name).lower())
+                found.append(f"{sort} called {words}")
         return found
 
     def choices(self, action: ast.Node) -> Iterator[Instruction]:
@@ -229,7 +250,14 @@ class Instructor(Phraser):
             if isinstance(each.domain, ast.ListOf) and each.domain.items:
                 yield Instruction(f"choose {item}: {self.all_of(each.domain.items, 'or')}")
             elif each.domain:
-                yield Instruction(f"choose {item} from {self.value(each.domain)}")
+                among = self.value(each.domain)
+                is_plain = item == "the place" and among.startswith("the places ")
+                words = (
+                    among.replace("the places", "a place", 1)
+                    if is_plain
+                    else f"{item} from {among}"
+                )
+                yield Instruction(f"choose {words}")
             else:
                 kind = self.checker.type_named(each.type)
                 yield Instruction(f"choose {item}: {said(kind.noun, 300)}")
@@ -242,7 +270,7 @@ def _is_yes_or_no(node: ast.Node) -> bool:
 def over(lead: str, inner: tuple[Instruction, ...]) -> Iterator[Instruction]:
     """A block that holds nothing for a player to do is left out."""
     if len(inner) == 1 and not inner[0].inner and len(lead + inner[0].words) <= _LONGEST_FOLDED:
-        is_repeat = lead.startswith("repeat ")
+        is_repeat = lead.startswith("repeat ") or ", " in lead.removeprefix("otherwise, ")
         yield Instruction(f"{lead}{':' if is_repeat else ','} {inner[0].words}")
     elif inner:
         yield Instruction(lead, inner)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,11 +17,11 @@ from skirmishlang.syntax import ast
 # A variable of one of these types is spoken of as a thing, with `the`.
 _NOUNS = {
     **{each: each.name.lower() for each in (t.MODEL, t.UNIT, t.SIDE, t.CARD, t.PLACE, t.PROFILE)},
-    t.TERRAIN: "piece of terrain",
+    t.TERRAIN: "piece",
     t.TERRAIN_TYPE: "type of terrain",
     t.GEAR: "item",
     t.POINT: "point",
-    t.PIECE: "piece",
+    t.PIECE: "model or unit",
     t.LOCATION: "spot",
     t.SHAPE: "area",
 }
@@ -61,10 +62,15 @@ class Vocabulary:
         if kind in _NOUNS:
             noun = said(name) if len(name) >= _SHORTEST_NOUN else noun or _NOUNS[kind]
             taken = {it.partition(" ")[2] for other, it in self._variables.items() if other != key}
-            free = (each for each in (noun, f"other {noun}") if each not in taken)
-            words = f"{article} {next(free, f'{noun} {words}')}"
+            letter = term(name.upper(), "variable")
+            words = f"{noun} {letter}" if noun in taken else f"{article} {noun}"
         self._variables[key] = words
         return words
+
+    def subject_of(self, clause: str) -> str:
+        """The variable that a clause starts with, if a verb comes next."""
+        found = (each for each in self._variables.values() if predicate_in(clause, each))
+        return next(found, "")
 
     @contextmanager
     def block(self) -> Iterator[None]:
@@ -74,6 +80,11 @@ class Vocabulary:
             yield
         finally:
             self._variables = outer
+
+
+def predicate_in(clause: str, subject: str) -> str:
+    rest = clause.removeprefix(f"{subject} ")
+    return rest if rest != clause and re.match("[a-z\x01]", rest) else ""
 
 
 def is_a_thing(kind: t.Type) -> bool:

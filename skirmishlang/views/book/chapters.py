@@ -19,7 +19,15 @@ from skirmishlang.syntax import declarations as written
 from skirmishlang.views.book.diagrams import Illustration, illustration_of
 from skirmishlang.views.book.glossary import definition_of
 from skirmishlang.views.book.order_of_play import SCHEDULES, sequence_of
-from skirmishlang.views.book.outline import ChapterPlan, Matter, Outline, Paragraph, Subheading
+from skirmishlang.views.book.outline import (
+    FURTHER_RULES,
+    VICTORY,
+    ChapterPlan,
+    Matter,
+    Outline,
+    Paragraph,
+    Subheading,
+)
 from skirmishlang.views.sheet.grids import PrintedGrid
 from skirmishlang.views.sheet.reference import Imprint, PlayStep, source_of, time_limit
 from skirmishlang.views.sheet.rules import (
@@ -117,7 +125,7 @@ class Chapters:
         # Sentences give the numbers of other rules, and settings are left out once one has them.
         self._number()
         for chapter, (plan, _) in zip(self.all, plans, strict=True):
-            chapter.club = plan.club and source_of(survey, plan.club)
+            chapter.club = source_of(survey, plan.club) if plan.club else None
             chapter.changes = [
                 survey.link(it, heading(it.name.text)) for it in self._changed_by(plan)
             ]
@@ -230,9 +238,10 @@ class Chapters:
 
     def _add_loose_rules(self, plans: list[tuple[ChapterPlan, list[Article]]]) -> None:
         """Changed dice and the time limit have no names, and so no place of their own."""
-        loose = {"Further rules": changed_dice(self.survey), "Victory": [time_limit(self.survey)]}
+        loose = {FURTHER_RULES: changed_dice(self.survey)}
+        loose[VICTORY] = [*filter(None, [time_limit(self.survey)])]
         for plan, articles in reversed(plans):
-            for rule in filter(None, () if plan.club else loose.pop(plan.title, ())):
+            for rule in [] if plan.club else loose.pop(plan.title, []):
                 articles.append(Article((), rule.name, is_numbered=True, rule=rule))
 
     def _number(self) -> None:

@@ -1,4 +1,4 @@
-"""A worked example as the book shows it: who takes part, and each turn's diagram, dice and story."""
+"""A worked example in the book: who takes part, and each turn's diagram, dice and story."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def illustration_of(survey: Survey, line: written.Example, example: WorkedExampl
     recording, own = example.recording, Survey(example.game)
     tokens = Tokens(recording.rewind())
     units = [each for each in tokens.state.board.units if each.roster][:_MOST_UNITS]
-    forces = []
+    forces: list[tuple[str, str, str]] = []
     for unit in units:
         builds = [tokens.build(model) for model in unit.roster]
         counts = (f"{builds.count(it)} × {it}".removeprefix("1 × ") for it in dict.fromkeys(builds))

@@ -44,9 +44,7 @@ def _at_first(stats: Stats, entry: Entry, field: code.Field, is_worded: bool) ->
     if value is UNKNOWN and field.initial:
         shown = Markup("{}").format(stats.formula_words(field.initial))
     elif field.type == t.TRUTH and not value:
-        plain = (
-            "A mark that play puts on it." if is_a_state else "Only those listed with it have it."
-        )
+        plain = "A mark, gained in play." if is_a_state else "Only those listed with it have it."
         return Markup("" if is_worded else plain)
     elif value is None or value == ():
         return Markup(

@@ -18,10 +18,12 @@ from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 from skirmishlang.views.sheet.survey import Survey, heading
 
+FURTHER_RULES, VICTORY = "Further rules", "Victory"
 _RULES = (
     *(Category.PHASE, Category.ACTION, Category.RULE, Category.TABLE, Category.VALUE),
     *(Category.DECK, Category.DIE, Category.TRIGGER),
 )
+_ENDS = (Category.VICTORY, Category.CHECK)
 _NOT_PRINTED = (
     *(Category.TACTICS, Category.WORD, Category.REQUIREMENT),
     *(Category.SIDE, Category.UNIT, Category.FEATURE),
@@ -157,7 +159,7 @@ class Outline:
 
     def _needed_by(self, roots: Iterable[Entry]) -> list[Matter]:
         """The nearest first: a phase, its actions, and then the rules that those call on."""
-        survey, waiting, found = self.survey, list(roots), []
+        survey, waiting, found = self.survey, list(roots), list[Matter]()
         for entry in waiting:
             if entry.layer is survey.edition.core or entry.category not in (*_RULES, *_ENDS):
                 continue
@@ -168,7 +170,7 @@ class Outline:
                     it for line in entry.modifiers for it in survey.named_in(line.versions[0].span)
                 )
                 waiting += (*named, *entry.triggers)
-        return found
+        return sorted(found, key=lambda it: isinstance(it, Entry) and it.category == Category.VALUE)
 
     def _phases(self, stages: Iterable[Stage]) -> Iterator[Entry]:
         for stage in stages:
@@ -194,7 +196,7 @@ class Outline:
 
     def _of_the_rest(self) -> list[ChapterPlan]:
         survey = self.survey
-        victory = ChapterPlan("Victory", self._needed_by(survey.entries("victory")))
+        victory = ChapterPlan(VICTORY, self._needed_by(survey.entries("victory")))
         forces = self._take(it for each in (*PROFILES, *GEAR) for it in survey.entries(each))
         forces += self._needed_by(survey.entries("check"))
         # Rules with no models, as those of a campaign may be, have no use for the core's terrain.
@@ -210,7 +212,7 @@ class Outline:
         fields.sort(key=lambda each: each.category != Category.STAT)
         terms = self._take(each for each in fields if not each.twin)
         return [
-            ChapterPlan("Further rules", other),
+            ChapterPlan(FURTHER_RULES, other),
             victory,
             ChapterPlan("Forces", forces),
             ChapterPlan("Terrain", ground),
@@ -228,9 +230,6 @@ class Outline:
             if written.introduction(each.files[0].declarations)
         ]
         return told | {each for each in self.survey.book.entries if each.layer in libraries}
-
-
-_ENDS = (Category.VICTORY, Category.CHECK)
 
 
 def _is_a_rule(matter: Matter) -> bool:

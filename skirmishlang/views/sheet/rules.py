@@ -86,7 +86,7 @@ def _cast(survey: Survey, entry: Entry) -> str:
     voice = Instructor(survey.reckoner)
     cast = voice.cast(entry)[voice.keys_of(entry) if entry.category == Category.TABLE else 0 :]
     if entry.category == Category.ACTION:
-        return survey.sentence(f"an action for {cast[0]}")
+        return survey.sentence(f"taken by {cast[0]}")
     return survey.sentence(f"for {listed(cast, most=30)}") if cast else ""
 
 

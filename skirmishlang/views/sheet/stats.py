@@ -156,13 +156,14 @@ class Stats:
         wording = survey.edition.wording(entry)
         is_stock = bool(wording) and wording[0].span.source is survey.edition.core.source
         name = clipped(spaced(entry.name.text))
+        users = "" if template.values else survey.links_to_users(entry)
         if template.parameters:
             name += f"({', '.join(spaced(each.name) for each in template.parameters)})"
         return GridRow(
             GridCell(name, survey.edition.is_clubs(entry.name.span)),
             tuple(cells),
             tuple(note(field.name, it.value, it.cell) for field, it in unusual.items()),
-            "" if is_stock else survey.worded(wording),
+            "" if is_stock else survey.worded(wording) or users,
         )
 
     def grid(self, entries: Sequence[Entry]) -> PrintedGrid | None:

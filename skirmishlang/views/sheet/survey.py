@@ -15,6 +15,7 @@ from skirmishlang.loading import Game
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program.core_names import EDGES, LEVELS, CoreRule
 from skirmishlang.reference.edited_edition import EditedEdition
+from skirmishlang.reference.edition import TEMPLATES
 from skirmishlang.reference.english.terms import Term, terms_in
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.reference.wording import phrases
@@ -136,7 +137,20 @@ class Survey:
             figure = _VALUE.format(term.words)
             return _MARK.format(figure) if self.edition.is_changed(entry) else figure
         self.referred[entry] = None
-        return term.words if entry.category in FIELDS else self.link(entry, term.words)
+        return (
+            term.words if entry.owner and entry.category in FIELDS else self.link(entry, term.words)
+        )
+
+    def links_to_users(self, entry: Entry) -> Markup:
+        """In a book, the rules that speak of it."""
+        users = [
+            self.link(each, heading(each.name.text))
+            for each in self.numbers
+            if each.name.text and each.category not in (*TEMPLATES, *FIELDS)
+            for lines in [(*each.versions, *(it.versions[0] for it in each.modifiers))]
+            if any(entry in self.named_in(line.span) for line in lines)
+        ]
+        return Markup("See {}.").format(Markup(", ").join(users[:8])) if users else Markup()
 
     def each_referred(self) -> Iterator[Entry]:
         """It goes on to those that are first named while it is being gone through."""
