@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import define, field
+from attrs import define, evolve, field
 from markupsafe import Markup
 
 from skirmishlang.categories import Category
@@ -153,13 +153,11 @@ class Chapters:
         for name in SCHEDULES:
             sequence_of(self.survey, name)
         for entry in self.survey.each_referred():
-            is_plain = entry.layer is self.survey.edition.core and not wording_of(entry.versions[0])
-            if (
-                entry in self._homes
-                and entry not in chosen
-                and not is_plain
-                and entry.name.key not in EDGES
-            ):
+            # The core's `north_edge` explains itself, and so does a stat that is only in the lists.
+            first = entry.versions[0]
+            is_plain = entry.layer is self.survey.edition.core and not wording_of(first)
+            is_plain |= isinstance(first, written.FieldValue) or entry.name.key in EDGES
+            if entry in self._homes and entry not in chosen and not is_plain:
                 chosen.add(entry)
                 self._rule(entry)
         return chosen
@@ -179,6 +177,8 @@ class Chapters:
         is_changed |= len(entry.versions) > 1 or bool(edition.edit_of(entry))
         if entry.category == Category.SETTING:
             return is_changed or (entry in survey.in_play and entry.layer is not edition.core)
+        if isinstance(entry.versions[0], written.FieldValue):
+            return is_changed  # The lists say all that there is to say of it.
         if entry.category == Category.KIND:
             return bool(wording_of(entry.versions[0]))
         if entry not in survey.in_play or survey.is_switched_off(entry):
@@ -210,9 +210,8 @@ class Chapters:
             matter, lambda it: isinstance(it, Entry) and _RUNS.get(it.category)
         ):
             if title:
-                found.append(
-                    Article(list(run), title, is_numbered=title != _RUNS[Category.SETTING])
-                )
+                is_numbered = not plan.has_prose and title != _RUNS[Category.SETTING]
+                found.append(Article(list(run), title, is_numbered=is_numbered))
             else:
                 found += [
                     Article([each], is_numbered=not isinstance(each, Paragraph)) for each in run
@@ -273,6 +272,9 @@ class Chapters:
                 article.grid = self.stats.terrain(entries)
             case Entry(category=category) if category in (*FIELDS, Category.KIND):
                 article.terms = [self._rule(each) for each in entries]
+                if len(owners := {each.cast for each in article.terms}) == 1 and all(owners):
+                    article.title += f" {owners.pop()}"
+                    article.terms = [evolve(each, cast="") for each in article.terms]
             case Entry(category=category) if category in _RUNS:
                 article.grid = self.stats.grid(entries)
             case Entry() as entry:

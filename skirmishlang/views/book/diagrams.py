@@ -93,7 +93,7 @@ def _frame(scenes: Sequence[Scene], tokens: Tokens) -> Box:
     widest = max((model.radius for model in tokens.state.board.models), default=0.0)
     margin, (left, top, right, low) = _MARGIN + widest * tokens.canvas.scale, box_round(points)
     wide, tall = right - left + 2 * margin, low - top + 2 * margin
-    wide = min(whole[2], max(wide, tall * 1.1, _NARROWEST))
+    wide = min(whole[2], max(wide, tall * 1.4, _NARROWEST))
     tall = min(whole[3], max(tall, wide * 0.55))
     x = max(whole[0], min((left + right - wide) / 2, whole[0] + whole[2] - wide))
     y = max(whole[1], min((top + low - tall) / 2, whole[1] + whole[3] - tall))
@@ -109,7 +109,7 @@ def _diagram(
     for event, _ in recording.replay():
         if isinstance(event, events.TurnBegan) and event.turn > turn:
             break
-        if isinstance(event, events.Acted) and state.turn == turn:
+        if isinstance(event, events.Acted) and state.turn == turn and event.by != "rules":
             attempt = Attempt.of(event, state.board)
             pairs = attempt.pairs[:1] if attempt.aimed_at == "enemy" else []
             lengths += [(it.start, it.end, it.gap) for it in pairs if it.gap > _WORTH_MEASURING]
@@ -118,7 +118,7 @@ def _diagram(
     # A grid is measured by counting its cells.
     for (x0, y0), (x1, y1), gap in [] if state.board.grid else lengths[:_MOST_MEASURED]:
         x, y = canvas.at(x0 * 0.6 + x1 * 0.4, y0 * 0.6 + y1 * 0.4)
-        over += label(show(round(gap, 1), state), x, y, frame[2] / 22, fill=INK, font_weight=700)
+        over += label(show(round(gap, 1), state), x, y, frame[2] / 20, fill=INK, font_weight=700)
     left, top, width, height = view_box(canvas)
     board = map_svg(state, recording.opening, zones=(), under=under, over=over)
     placed = tag("svg", board, x=left, y=top, width=width, height=height)

@@ -17,7 +17,7 @@ from skirmishlang.views.sheet.rules import Passage, Rule, rule_of
 from skirmishlang.views.sheet.stats import Stats
 from skirmishlang.views.sheet.survey import heading
 
-_OWNERS = {"": "the game", "terrain": "terrain", "gear": "a weapon or gear"}
+_OWNERS = {"": "the game", "terrain": "terrain", "gear": "weapons and gear"}
 
 
 def definition_of(stats: Stats, entry: Entry, in_full: bool) -> Rule:
@@ -31,7 +31,7 @@ def definition_of(stats: Stats, entry: Entry, in_full: bool) -> Rule:
         return Rule(heading(entry.name.text), Passage(text, is_clubs=is_clubs))
     field = survey.checker.fields[entry]
     rule = rule_of(survey, entry, in_full=in_full)
-    rule.cast = f"of {_OWNERS.get(field.owner, f'a {field.owner}')}"
+    rule.cast = f"for {_OWNERS.get(field.owner, f'{field.owner}s')}"
     facts = [words, _at_first(stats, entry, field, bool(words)), _lasting(stats, entry)]
     facts.append("It is kept secret." * field.secret)
     rule.text = Passage(Markup(" ").join(filter(None, facts)), is_clubs=is_clubs)

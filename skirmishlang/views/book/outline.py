@@ -13,6 +13,7 @@ from skirmishlang.layers.rulebook import FIELDS, GEAR, PROFILES, Entry, Stage
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.layers.stack import COMMAND_LINE, Layer
 from skirmishlang.names import clipped, key_of
+from skirmishlang.program.core_names import CoreRule
 from skirmishlang.reference.edition import declared, orders_of_play
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
@@ -24,6 +25,7 @@ _RULES = (
     *(Category.DECK, Category.DIE, Category.TRIGGER),
 )
 _ENDS = (Category.VICTORY, Category.CHECK)
+_OF_THE_GROUND = (CoreRule.CAN_ENTER, CoreRule.MOVE_COST, CoreRule.CAN_SEE, CoreRule.IN_COVER)
 _NOT_PRINTED = (
     *(Category.TACTICS, Category.WORD, Category.REQUIREMENT),
     *(Category.SIDE, Category.UNIT, Category.FEATURE),
@@ -92,11 +94,16 @@ class Outline:
         has_sections = chapter is not None or is_part
         if chapter is None and is_part:
             self._own.append(chapter := ChapterPlan(clipped(title, 200)))
-        elif chapter and chapter.matter and title:
+        elif chapter and chapter.matter and is_part:
             chapter.matter.append(Subheading(clipped(title, 200)))
+        # What a library says of itself is no part of the game that uses it.
+        is_borrowed = not (is_main or is_part or (chapter and chapter.club))
+        blurb = written.introduction(file.declarations)
         last: ast.Node | None = None
         for line in file.declarations:
             home = chapter or (self.introduction if is_main else ChapterPlan(""))
+            if is_borrowed and isinstance(line, ast.Wording) and line.text in blurb:
+                continue
             match line:
                 case written.Chapter() if chapter and has_sections:
                     chapter.matter += [
@@ -121,7 +128,7 @@ class Outline:
             last = line
 
     def _follow(self, line: written.Uses, user: ast.File, chapter: ChapterPlan | None) -> None:
-        """A part of the game is a chapter. A library is a section of the chapter that uses it."""
+        """A part of the game is a chapter. A library's rules go in the chapter that uses it."""
         book = self.survey.book
         for used in [it for name in line.names for it in self._unread if _is_called(it, name)]:
             layer, is_clubs = book.layer_of(used.source), bool(chapter and chapter.club)
@@ -195,18 +202,17 @@ class Outline:
         )
 
     def _of_the_rest(self) -> list[ChapterPlan]:
-        survey = self.survey
+        survey, core = self.survey, self.survey.edition.core
         victory = ChapterPlan(VICTORY, self._needed_by(survey.entries("victory")))
         forces = self._take(it for each in (*PROFILES, *GEAR) for it in survey.entries(each))
         forces += self._needed_by(survey.entries("check"))
         # Rules with no models, as those of a campaign may be, have no use for the core's terrain.
         has_table = bool(survey.entries("profile"))
-        types = (
-            it
-            for it in survey.entries("terrain")
-            if has_table or it.layer is not survey.edition.core
-        )
+        types = (it for it in survey.entries("terrain") if has_table or it.layer is not core)
         ground = self._take(types)
+        ground += self._take(
+            it for key in _OF_THE_GROUND for it in survey.book.find(key, core.source)
+        )
         other = self._take(survey.entries(*_RULES, Category.MODIFIER))
         fields = survey.entries(*FIELDS, Category.KIND)
         fields.sort(key=lambda each: each.category != Category.STAT)
@@ -215,7 +221,7 @@ class Outline:
             ChapterPlan(FURTHER_RULES, other),
             victory,
             ChapterPlan("Forces", forces),
-            ChapterPlan("Terrain", ground),
+            ChapterPlan("Terrain and sight", ground),
             ChapterPlan("Terms and figures", terms + self._take(survey.entries("setting"))),
         ]
 

@@ -9,7 +9,7 @@ from attrs import define
 
 from skirmishlang.categories import Category
 from skirmishlang.layers.rulebook import Entry
-from skirmishlang.layers.table_rows import as_range
+from skirmishlang.layers.table_rows import as_range, is_otherwise
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program import types as t
 from skirmishlang.reference.english.axes import Axes, axes_of
@@ -132,6 +132,8 @@ def _texts(
 
 def _key(survey: Survey, voice: Instructor, node: ast.Node) -> str:
     match as_range(node):
+        case _ if is_otherwise(node):
+            return "any other"
         case ast.Between(low=low, high=high) if isinstance(low, ast.Literal):
             return f"{unmarked(voice.value(low))}–{unmarked(voice.value(high))}"
         case written.Band(low=low, high=high) as band:

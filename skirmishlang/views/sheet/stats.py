@@ -9,7 +9,7 @@ from attrs import frozen
 
 from skirmishlang.battle.setup import blank_value
 from skirmishlang.categories import Category
-from skirmishlang.layers.rulebook import Entry
+from skirmishlang.layers.rulebook import GEAR, Entry
 from skirmishlang.names import clipped, listed, spaced
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
@@ -144,9 +144,11 @@ class Stats:
 
     def _fields(self, entries: Sequence[Entry], always: Iterable[code.Field]) -> list[code.Field]:
         given = (field for entry in entries for field in self._template(entry).values)
-        by_name = {field.name: field for field in reversed([*always, *given])}
+        by_name: dict[str, code.Field] = {}
+        for field in (*always, *given):
+            by_name.setdefault(field.name, field)
         by_name.pop(CoreField.BASE_DEPTH, None)
-        return list(reversed(by_name.values()))
+        return list(by_name.values())
 
     def _row(self, entry: Entry, cells: Iterable[GridCell], notes: Iterable[code.Field]) -> GridRow:
         survey, template = self.survey, self._template(entry)
@@ -156,7 +158,9 @@ class Stats:
         wording = survey.edition.wording(entry)
         is_stock = bool(wording) and wording[0].span.source is survey.edition.core.source
         name = clipped(spaced(entry.name.text))
-        users = "" if template.values else survey.links_to_users(entry)
+        users = (
+            "" if template.values or entry.category not in GEAR else survey.links_to_users(entry)
+        )
         if template.parameters:
             name += f"({', '.join(spaced(each.name) for each in template.parameters)})"
         return GridRow(
