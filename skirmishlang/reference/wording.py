@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from skirmishlang.categories import Category
@@ -24,10 +24,15 @@ class Phrase(NamedTuple):
     text: str
     is_value: bool = False
     mentions: tuple[Entry, ...] = ()  # The expression in the braces names these.
+    unknown: ast.Node | None = None  # This is that expression, if it has no one value.
 
 
-def filled_in(reckoner: Reckoner, wording: Sequence[ast.Name]) -> str:
-    return "".join(each.text for each in phrases(reckoner, wording))
+def filled_in(
+    reckoner: Reckoner, wording: Sequence[ast.Name], say: Callable[[ast.Node], str] | None = None
+) -> str:
+    """`say` gives the words for what has no one value, in place of its name."""
+    found = phrases(reckoner, wording)
+    return "".join(say(it.unknown) if say and it.unknown else it.text for it in found)
 
 
 def phrases(reckoner: Reckoner, wording: Sequence[ast.Name]) -> Iterator[Phrase]:
@@ -55,7 +60,7 @@ def _filled(reckoner: Reckoner, text: str, span: Span) -> Phrase:
         if value is UNKNOWN:
             text = clipped(getattr(named[0].versions[-1], "value", node).span.text)
     if value is UNKNOWN:
-        return Phrase(spaced(text), False, named)
+        return Phrase(spaced(text), False, named, node)
     return Phrase(
         reckoner.shown(value, named[0] if named and isinstance(node, ast.Name) else None),
         True,

@@ -53,6 +53,9 @@ class Phraser(Vocabulary):
         """With more of the sentence to follow it."""
         return self.phrase(node).held(SUM)
 
+    def text(self, quoted: ast.Name) -> str:
+        return said(filled_in(self.reckoner, [quoted], lambda it: unmarked(self.value(it))), 1000)
+
     def count(self, node: ast.Node) -> str:
         """Before the thing that it counts."""
         return _as_a_count(self.phrase(node))
@@ -128,7 +131,7 @@ class Phraser(Vocabulary):
             return Words(words)
         meaning = self.meaning(name)
         if name.quoted and meaning is None:
-            return Words(f"“{said(filled_in(self.reckoner, [name]), 300)}”")
+            return Words(f"“{self.text(name)}”")
         if isinstance(meaning, Entry) and meaning.category == Category.SETTING:
             value = self.reckoner.setting(meaning)
             is_figure = not (value is UNKNOWN or value is None or isinstance(value, bool | tuple))

@@ -13,7 +13,6 @@ from skirmishlang.reference.english import conditions, lists, phrasebook
 from skirmishlang.reference.english.phrases import Phraser
 from skirmishlang.reference.english.terms import capitalised, said
 from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of
-from skirmishlang.reference.wording import filled_in
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -227,7 +226,7 @@ class Instructor(Phraser):
 
     def cell(self, node: ast.Node, acts: bool) -> str:
         if isinstance(node, ast.Say):
-            return said(filled_in(self.reckoner, [node.text]), 1000)
+            return self.text(node.text)
         return capitalised(self.deed(node)) if acts else self.value(node)
 
     def cast(self, entry: Entry) -> list[str]:

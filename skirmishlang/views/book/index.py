@@ -11,6 +11,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from skirmishlang.categories import Category
+from skirmishlang.reference.english.terms import capitalised
 from skirmishlang.views.book.chapters import Article, BookChapter
 from skirmishlang.views.sheet.survey import heading
 
@@ -36,18 +37,22 @@ def index_of(chapters: Sequence[BookChapter]) -> list[tuple[str, list[IndexLine]
             places[name][article.number] = None
         texts[article.number] += _searchable(" ".join(_sentences(article)))
     lines = []
-    for name in sorted(filter(None, places), key=str.casefold):
+    for name in filter(None, places):
         sought = _searchable(name)
         found = [number for number, text in texts.items() if sought in text]
         mentions = [each for each in found if each not in places[name]]
         is_worth_it = len(mentions) <= _MOST_MENTIONS and sought.strip()
-        lines.append(IndexLine(name, [*places[name]], mentions if is_worth_it else []))
+        filed = re.sub("^The (.+)", lambda it: f"{capitalised(it[1])}, the", name)
+        lines.append(IndexLine(filed, [*places[name]], mentions if is_worth_it else []))
+    lines.sort(key=lambda each: each.name.casefold())
     return [(letter, [*each]) for letter, each in groupby(lines, lambda it: it.name[0].upper())]
 
 
 def _names(article: Article) -> Iterator[str]:
     if article.example:
-        yield f"{article.title} (example)"
+        yield f"Example: {article.title}"
+    elif article.rule and not all(each.name.text for each in article.entries):
+        return  # A trigger or a modifier with no name is nothing to look for.
     elif article.rule or article.is_subheading or article.sequence:
         yield article.title
     else:

@@ -57,8 +57,10 @@ class PrintedGrid:
         columns = len(self.headings)
         cells = zip(*(row.cells for row in self.rows), strict=False)
         wider = sum(max(0, max(len(each.text) for each in column) - _COLUMN) for column in cells)
+        names = (len(it.name.text) for it in self.rows if it.cells or it.notes or it.words)
+        wider += max(0, max(names, default=0) - 2 * _COLUMN)
         room = _ROOM_FOR_NOTES - _COLUMN * columns - wider
-        return columns > 1 and max(lengths, default=0) > max(0, room)
+        return (columns > 1 or wider > _COLUMN) and max(lengths, default=0) > max(0, room)
 
     @property
     def looks(self) -> list[str]:
@@ -121,6 +123,7 @@ def _texts(
     survey: Survey, entry: Entry, table: written.Table
 ) -> tuple[list[str], list[tuple[str, list[GridCell]]]]:
     voice, acts = Instructor(survey.reckoner), survey.checker.routines[entry].gives == t.VOID
+    voice.cast(entry)
     lines = [each.cells for each in table.body if isinstance(each, written.Row)]
     headings = lines.pop(0)[1:] if isinstance(lines[0][0], written.Blank) else ()
     rows = [

@@ -10,7 +10,6 @@ from attrs import define, frozen
 
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
 from skirmishlang.categories import Category
-from skirmishlang.engine.display import show
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import clipped, spaced
 from skirmishlang.program import code
@@ -30,7 +29,7 @@ _MOST_COLUMNS = 8
 
 @frozen
 class KitItem:
-    name: GridCell
+    name: str
     facts: tuple[GridCell, ...] = ()
     words: str = ""
 
@@ -39,7 +38,7 @@ class KitItem:
 class Build:
     """What some models of a unit have in common."""
 
-    profile: GridCell
+    profile: str
     kit: tuple[KitItem, ...]
     stats: tuple[GridCell, ...]
     notes: tuple[GridCell, ...]
@@ -81,8 +80,8 @@ class SideRoster:
     @property
     def has_changes(self) -> bool:
         builds = [build for each in self.units for build in each.builds]
-        kit = (cell for it in builds for item in it.kit for cell in (item.name, *item.facts))
-        own = (cell for it in builds for cell in (it.profile, it.wounds, *it.stats, *it.notes))
+        kit = (cell for it in builds for item in it.kit for cell in item.facts)
+        own = (cell for it in builds for cell in (it.wounds, *it.stats, *it.notes))
         notes = (cell for each in self.units for cell in each.notes)
         cells = (*kit, *own, *notes, *self.notes)
         return any(each.is_clubs for each in cells) or any(it.is_repriced for it in builds)
@@ -132,7 +131,7 @@ class Rosters:
             it: self._stats.stat(entry, it) for it in (*self._noted, *prices, core[CoreField.BASE])
         }
         return Build(
-            GridCell(clipped(spaced(entry.name.text)), survey.edition.is_clubs(entry.name.span)),
+            clipped(spaced(entry.name.text)),
             tuple(
                 self._item(each, None) for each in (gear.value if type(gear.value) is tuple else ())
             ),
@@ -192,13 +191,11 @@ class Rosters:
         base = self._cell(core[CoreField.BASE], model)
         if model.oblong or model.radius != 0.5 or base.is_clubs:
             sizes = model.oblong or (2 * model.radius,)
-            shown = " × ".join(show(each, survey.state, in_cells=False) for each in sizes)
+            shown = " × ".join(self.reckoner.shown(it, field=core[CoreField.BASE]) for it in sizes)
             notes.append(base._replace(text=f"base {shown}"))
         profile, gear = self._entries[model.profile], model.fields[core[CoreField.GEAR].slot]
         return Build(
-            GridCell(
-                clipped(spaced(profile.name.text)), survey.edition.is_clubs(profile.name.span)
-            ),
+            clipped(spaced(profile.name.text)),
             tuple(self._item(each, model) for each in gear),
             tuple(self._cell(each, model) for each in self._columns),
             tuple(notes),
@@ -252,7 +249,7 @@ class Rosters:
     def _item(self, item: Kind | None, bearer: Model | None) -> KitItem:
         """`Bow (range 18")`, or `Tough(3)`."""
         if item is None:
-            return KitItem(GridCell("none"))
+            return KitItem("none")
         survey, entry, template = (
             self.survey,
             self._entries[item],
@@ -272,7 +269,7 @@ class Rosters:
             given = (self.reckoner.unmodified(each, bearer) for each in template.parameters)
             name += f"({', '.join(map(self.reckoner.shown, given))})"
         return KitItem(
-            GridCell(name, survey.edition.is_clubs(entry.name.span)),
+            name,
             tuple(self._remarks(fields, item, True)),
             survey.worded(survey.edition.wording(entry)),
         )

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from skirmishlang.board.pieces import Side
 from skirmishlang.names import key_of
-from skirmishlang.views.svg_map.elements import PAPER, number, tag
+from skirmishlang.views.svg_map.elements import INK, PAPER, number, tag
 
 _COLOURS = {
     "blue": "#1d4684",
@@ -27,10 +27,9 @@ _COLOURS = {
 }
 _SHADES = {"gray": "grey", "tan": "brown", "khaki": "brown", "yellow": "gold", "white": "grey"}
 _DASHES = (None, "7 4", "2 4", "10 3 2 3", "14 6", "4 2")
-# Each pattern is all at the rim, so that the letters have the whole middle to themselves.
-_PATTERNS = ("solid", "hollow", "ringed", "studded", "notched", "double")
-_PALE = ("hollow", "studded", "double")
-_STUDS = 8
+# A trim is all at the rim, so that the letters have the whole middle to themselves.
+_BASES = [(pattern, trim) for trim in ("", "ring", "notches") for pattern in ("solid", "hollow")]
+_NOTCHES = 4
 
 
 @frozen
@@ -38,14 +37,15 @@ class Livery:
     colour: str
     pattern: str
     dashes: str | None = None
+    trim: str = ""
 
     @property
     def letters(self) -> str:
-        return self.colour if self.pattern in _PALE else PAPER
+        return self.colour if self.pattern == "hollow" else PAPER
 
     def base(self, across: float, deep: float | None = None) -> Markup:
         """Round, or with `deep` oblong. Its rim lies inside it, so that it is true to scale."""
-        half, is_pale = min(across, deep or across) / 2, self.pattern in _PALE
+        half, is_pale = min(across, deep or across) / 2, self.pattern == "hollow"
 
         def outline(inset: float, width: float, fill: str = "none", **look: object) -> Markup:
             look = {"fill": fill, **look, "stroke_width": half * width}
@@ -54,16 +54,16 @@ class Livery:
             wide, tall = across - 2 * half * inset, deep - 2 * half * inset
             return tag("rect", x=-wide / 2, y=-tall / 2, width=wide, height=tall, **look)
 
-        rim = 0.24 if self.pattern == "hollow" else 0.1
+        if self.trim == "ring":
+            fill, edge = (PAPER, self.colour) if is_pale else (self.colour, INK)
+            return outline(0.04, 0.08, fill, stroke=edge) + outline(0.17, 0.07, stroke=self.letters)
+        rim = 0.24 if is_pale else 0.1
         fill, edge = (PAPER, self.colour) if is_pale else (self.colour, "#00000080")
         base = outline(rim / 2, rim, fill, stroke=edge)
-        mark = self.letters
-        if self.pattern in ("ringed", "double"):
-            return base + outline(0.24, 0.1, stroke=mark)
-        if self.pattern in ("studded", "notched"):
-            dashes = number(half * 0.82 * pi / _STUDS)
-            look = {"stroke": mark, "stroke_dasharray": dashes, "stroke_linecap": "butt"}
-            return base + outline(0.18, 0.24, **look)
+        if self.trim == "notches":
+            gap, each = half * 0.45, half * 0.88 * 2 * pi / _NOTCHES
+            cuts = {"stroke_dasharray": f"{number(gap)} {number(each - gap)}"}
+            base += outline(0.12, 0.26, stroke=PAPER, stroke_linecap="butt", **cuts)
         return base
 
 
@@ -74,8 +74,11 @@ def liveries_of(sides: Sequence[Side]) -> tuple[Livery, ...]:
     """A side that is named for a colour wears it."""
     named = [_colour_in(side.name) for side in sides]
     spare = cycle([each for each in _COLOURS.values() if each not in named] or _COLOURS.values())
-    styles = cycle(zip(_PATTERNS, _DASHES, strict=True))
-    return tuple(Livery(colour or next(spare), *next(styles)) for colour in named)
+    styles = cycle(zip(_BASES, _DASHES, strict=True))
+    return tuple(
+        Livery(colour or next(spare), pattern, dashes, trim)
+        for colour, ((pattern, trim), dashes) in zip(named, styles, strict=False)
+    )
 
 
 def _colour_in(name: str) -> str | None:
