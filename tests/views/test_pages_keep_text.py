@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from skirmishlang.views.book.build import rulebook_of
 from skirmishlang.views.report.build import report_html, report_markdown, report_svg
-from skirmishlang.views.sheet.build import sheet_html
+from skirmishlang.views.sheet.build import SHEETS, sheet_html
 from tests.browser import PHONE, chromium, scrolls_sideways, visit  # noqa: F401
 from tests.cases import fought, game_of
 from tests.views.pages import Page
@@ -85,7 +86,8 @@ def written(text):
     recording = fought(game, max_turns=6)
     return (
         report_html(recording),
-        sheet_html(game),
+        sheet_html(game, sheets=SHEETS),
+        rulebook_of(game, steps=True).html,
         report_svg(recording),
         report_markdown(recording),
     )

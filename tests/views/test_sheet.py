@@ -14,7 +14,8 @@ from tests.views.pages import DUEL, Page
 def sheet(text, part="reference", **layers):
     game = game_of(text, **layers)
     assert not game.errors
-    return re.search(f'<section class="sheet" id="{part}">.*?</section>', sheet_html(game), re.S)[0]
+    html = sheet_html(game, sheets=[part])
+    return html[html.index("<main>") : html.index("</main>")]
 
 
 def amended(lines):
@@ -47,40 +48,24 @@ def test_a_game_as_it_comes_has_nothing_marked():
         ),
         ("die d6: 1, 1, 2, 5, 6, 6", ["Every d6. A die with the faces 1, 1, 2, 5, 6, 6."]),
         ('after shoot:\n    "It kicks."\n    wound(shooter, 1)', ["It kicks."]),
-        ("after shoot: wound(shooter, 1)", ["after shoot: wound(shooter, 1)"]),
+        (
+            "after shoot: wound(shooter, 1)",
+            ["After a shooter carries out shoot, the shooter loses 1 wound."],
+        ),
         ('after shoot: say "bang"', []),
         ("remove needs_sight", ["This no longer holds: needs sight."]),
         (
             "change action move:\n    require model.wounds > 1",
-            ["Only if model’s wounds is over 1."],
+            ["Only if the model’s wounds are over 1."],
         ),
         (
             "modify hit_bonus by -1 when turn >= 4 as darkness",
-            ["-1 when turn is at least 4 (darkness)"],
+            ["-1 when the turn is at least 4 (darkness)"],
         ),
     ],
 )
 def test_just_what_the_club_changed_is_marked(lines, marked):
     assert marks(amended(lines)) == marked
-
-
-@pytest.mark.parametrize(
-    ("condition", "words"),
-    [
-        ("not shooter.on_board", "shooter is not on board"),
-        (
-            "turn != 2 and (turn < 5 or turn > 7)",
-            "turn is not 2 and (turn is under 5 or turn is over 7)",
-        ),
-        ("not (turn = 1 or turn = 2)", "not (turn is 1 or turn is 2)"),
-        ("turn - (2 - 1) <= (1 + 1) * 3", "turn - (2 - 1) is at most (1 + 1) × 3"),
-        ("turn > most_veterans", "turn is over 2"),
-        ("in_melee(target)", "in melee (target)"),
-        ("no m in models where m.on_board", "no m in models where m is on board"),
-    ],
-)
-def test_a_condition_is_put_into_words_with_its_meaning_kept(condition, words):
-    assert marks(amended(f"modify hit_bonus by 1 when {condition}")) == [f"+1 when {words}"]
 
 
 @pytest.mark.parametrize(("share", "words"), [("50%", "+50%"), ("-20%", "-20%")])
@@ -99,14 +84,14 @@ def test_what_is_removed_or_switched_off_is_left_out():
 
 def test_a_setting_that_changes_in_play_is_not_given_as_a_figure():
     html = amended("state mood = 2+\nat start of turn: set mood = 6+\nset melee_hit = mood")
-    assert marks(html)[1:] == ["mood", "mood 4+"]
+    assert marks(html)[1:] == ["mood", "the mood 4+"]
 
 
 def test_a_stat_that_is_worked_out_is_given_for_each_profile():
     stat = "stat grit = if model is Boss then 9 else 2\nmodify hit_bonus by shooter.grit\n"
     words = Page(sheet(DUEL.replace("board", stat + "board"))).words
-    assert re.search(r'Chump 6" varies .*Veteran 6" 2 .*Boss 6" 9 ', words)
-    assert "Grit. if model is Boss then 9 else 2" in words
+    assert re.search(r'Chump 1 6" 1 varies .*Veteran 2 6" 2 2 .*Boss 3 6" 3 9 ', words)
+    assert "Grit. 9 if the model is a Boss, otherwise 2." in words
 
 
 def test_the_command_line_is_a_change_too(skirmish):
@@ -116,7 +101,7 @@ def test_the_command_line_is_a_change_too(skirmish):
     assert "House rules. Weather." in words
 
 
-def test_a_ruleset_without_wording_is_given_in_its_own_lines():
+def test_a_ruleset_without_wording_is_given_in_english():
     words = Page(
         sheet(
             'ruleset "Scrap"\nturn: brawl\nsetting hit_on = 4+\nprofile Brawler:\n  wounds = 2\n'
@@ -124,7 +109,7 @@ def test_a_ruleset_without_wording_is_given_in_its_own_lines():
             "action punch(model: Model, foe: Model):\n  if roll d6 is hit_on: wound(foe, 1)\n"
         )
     ).words
-    for said in ("offer punch", "if roll d6 is hit_on", "Wounds Brawler 2", "Hit on 4+"):
+    for said in ("may take the action punch", "If a d6 roll scores 4+", "Wounds Brawler 2"):
         assert said in words
 
 
@@ -238,3 +223,149 @@ def test_several_zones_of_one_side_go_by_their_names():
 
 def test_a_roster_leaves_out_only_the_price_of_gear():
     assert "Gun (fire points 2)" in Page(sheet(CAMP, "rosters")).words
+
+
+ARMOURY = """
+scenario "Armoury"
+uses simplified, points_limits
+set check_forces = no
+stat weapon.shots = 1
+stat weapon.pierce = 2
+weapon Carbine:
+    range = 24"
+weapon Burp:
+    shots = 3
+weapon Flare:
+    shots = 0
+    pierce = 1
+keyword Tough(wounds: Number)
+keyword Pace(speed: Length)
+gear Plate:
+    extra_points = 50
+modify gear.extra_points times 1/2 when gear is Plate
+modify hit_bonus by shooter.range / 100" + first(shooter.gear).shots + first(shooter.gear).pierce
+table way_in:
+    | 1-3 | north_edge                   |
+    | 4-6 | (rectangle (0, 0) to (4, 2)) |
+at start of setup: set Red.zone = way_in(roll d6)
+board 2' x 2'
+side Red:
+    Hawk: Boss with Carbine and Flare and Plate
+    Band: Chump with Tough(3) and Pace(9"), Chump with Tough(2)
+side Blue:
+    Grim: Boss with Bow
+"""
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ("reference", 'Carbine 24" 1 '),
+        ("reference", "Unless it says otherwise: pierce 2."),
+        ("reference", "extra points 25 50"),
+        ("reference", "already counted in the lists"),
+        ("reference", "1–3 north edge 4–6 the rectangle from (0, 0) to (4, 2)"),
+        ("reference", "d6 roll Way in"),
+        ("rosters", 'Carbine (range 24", shots 1, pierce 2)'),
+        ("rosters", "Flare (shots 0, pierce 1)"),
+        ("rosters", 'Tough(3), Pace(9")'),
+        ("rosters", "Tough(2)"),
+        ("rosters", "3 models, 25 points"),
+        ("cards", 'Tough(3), Pace(9")'),
+        ("cards", "Hawk 25 points"),
+    ],
+)
+def test_a_sheet_gives_the_value_that_plays(part, words):
+    assert words in Page(sheet(ARMOURY, part)).words
+
+
+@pytest.mark.parametrize("part", ["rosters", "cards"])
+@pytest.mark.parametrize(
+    ("lines", "marked"),
+    [
+        ("", []),
+        ("change profile Boss:\n    wounds = 4", ["4 3"]),
+        ('change weapon Bow:\n    range = 20"', ['range 20" 18"']),
+        ('modify speed by 1" when model is Veteran', ['7" 6"']),
+        ('modify speed by 1" when turn = 0', []),
+        ('set Veteran.speed = 5"', ['5" 6"']),
+    ],
+)
+def test_a_stat_that_a_club_changed_is_marked_for_each_unit(part, lines, marked):
+    html = sheet(DUEL.replace("board", f"{lines}\nboard"), part)
+    assert marks(re.sub('<p class="faint footnote">.*', "", html)) == marked
+
+
+def test_a_trigger_is_printed_even_in_a_game_that_words_all_else():
+    game = """ruleset "Worded"
+turn: rest
+profile Imp
+phase rest:
+    "Everyone rests."
+    for each model in models: wound(model, 1)
+after remove when model is Imp: burst(model)
+after remove: say "Pop."
+rule burst(imp: Model): wound(all of imp.enemies, 2)
+"""
+    words = Page(sheet(game)).words
+    assert "After a model is removed, if the model is an Imp: carry out burst" in words
+    assert "Burst (for an imp). Each of the imp’s enemies loses 2 wounds." in words
+    assert "Pop" not in words
+
+
+def sections(path):
+    return re.findall(r'<section class="sheet[^"]*" id="(.*?)"', Path(path).read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ("old_wall", ["reference", "handout", "rosters", "rosters-2"]),
+        ("old_wall --only cards,handout", ["handout", "cards", "cards-2"]),
+        ("old_wall --only rosters --cards --side blue", ["rosters", "cards"]),
+        ("simplified --cards", ["reference", "cards"]),
+    ],
+)
+def test_the_sheets_can_be_chosen(skirmish, options, wanted):
+    skirmish("sheet", *options.split(), "-o", "s.html")
+    assert sections("s.html") == wanted
+    assert "--side" not in options or "Red" not in Page(Path("s.html").read_text("utf-8")).words
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "words"),
+    [
+        ("old_wall --side Bleu", 1, "did you mean Blue?"),
+        ("simplified --only handout", 1, "not a scenario"),
+        ("old_wall --only roster", 2, "rosters"),
+        ("old_wall --only handout --side Red", 2, "--side picks"),
+        ("old_wall --rulebook --cards", 2, "a file of its own"),
+        ("old_wall --steps", 2, "add --rulebook"),
+    ],
+)
+def test_a_choice_that_cannot_be_met_is_refused(skirmish, options, status, words):
+    assert words in skirmish("sheet", *options.split(), "-o", "s.html", status=status).output
+    assert not Path("s.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        ("wounds = 3", "wounds = 5", "5 3"),
+        ("melee_hit = 4+", "melee_hit = 6+", "6+ 4+"),
+        ('| over 9"  | 5+ ', '| over 9"  | 2+ ', "2+ 5+"),
+    ],
+)
+def test_an_edit_to_the_shipped_rules_is_the_clubs(skirmish, old, new, marked):
+    Path("duel.skirm").write_text(DUEL.partition("orders:")[0])
+    skirmish("pack", "duel.skirm", "-o", "duel.skirmz")
+    skirmish("unpack", "duel.skirmz", "-o", "theirs")
+    rules = next(Path("theirs").rglob("simplified.skirm"))
+    text = rules.read_text("utf-8")
+    assert old in text
+    rules.write_text(text.replace(old, new, 1), "utf-8")
+    for options in (["--only", "reference"], ["--rulebook"]):
+        skirmish("sheet", "theirs/duel.skirm", *options, "-o", "s.html")
+        html = Path("s.html").read_text("utf-8")
+        assert "Edits to this copy of the rules" in html
+        assert marked in marks(html)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from skirmishlang.loading import load
+from skirmishlang.views.book.build import rulebook_of
 from skirmishlang.views.sheet.build import sheet_html
 from tests.browser import PHONE, chromium, scrolls_sideways, visit  # noqa: F401
 
@@ -64,3 +65,27 @@ def test_the_longest_reference_is_two_pages_in_a_wide_typeface(visit, tmp_path):
     page = visit(tmp_path / "sheets.html", offline=True, bypass_csp=True)
     page.emulate_media(media="print")
     assert printed(page, "reference") == [POINTS["letter"]] * 2
+
+
+def test_each_player_has_a_page_and_gear_has_its_whole_width(visit, tmp_path):
+    path = tmp_path / "sheets.html"
+    path.write_text(sheet_html(load("lost_temple"), sheets=["rosters", "cards"]), encoding="utf-8")
+    page = visit(path, offline=True)
+    widths = page.evaluate(
+        """() => [...document.querySelectorAll(".kit")].map((each) =>
+            each.offsetWidth / each.closest("table").offsetWidth)"""
+    )
+    assert widths and min(widths) > 0.95
+    assert page.pdf(prefer_css_page_size=True).count(b"/MediaBox") == 4
+
+
+def test_the_rulebook_fits_its_paper_and_a_phone(visit, tmp_path):
+    path = tmp_path / "book.html"
+    path.write_text(rulebook_of(load("inradic"), "letter").html, encoding="utf-8")
+    page = visit(path, PHONE, offline=True)
+    assert not scrolls_sideways(page)
+    page.set_viewport_size({"width": 680, "height": 1000})
+    page.emulate_media(media="print")
+    assert page.evaluate(STICKS_OUT) == []
+    assert printed(page, "front") == [POINTS["letter"]]
+    assert page.requests == [path.as_uri()]

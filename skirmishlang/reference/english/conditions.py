@@ -11,8 +11,8 @@ from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.reference.english import lists, phrasebook
 from skirmishlang.reference.english.grammar import for_several, possessive, sounds_plural
+from skirmishlang.reference.english.lexicon import predicate_in
 from skirmishlang.reference.english.terms import said, unmarked
-from skirmishlang.reference.english.vocabulary import predicate_in
 from skirmishlang.syntax import ast
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from skirmishlang.program import types as t
 from skirmishlang.reference.english import conditions
 from skirmishlang.reference.english.grammar import for_several, possessive
+from skirmishlang.reference.english.lexicon import is_a_thing, noun_of, predicate_in
 from skirmishlang.reference.english.terms import LOOSE, SUM, Words, unmarked
-from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of, predicate_in
 from skirmishlang.syntax import ast
 
 if TYPE_CHECKING:

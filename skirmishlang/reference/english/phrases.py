@@ -17,6 +17,7 @@ from skirmishlang.reference.english.grammar import (
     sounds_plural,
     takes_an_object,
 )
+from skirmishlang.reference.english.lexicon import Lexicon, is_a_thing, noun_of
 from skirmishlang.reference.english.terms import (
     LOOSE,
     PRODUCT,
@@ -27,7 +28,6 @@ from skirmishlang.reference.english.terms import (
     term,
     unmarked,
 )
-from skirmishlang.reference.english.vocabulary import Vocabulary, is_a_thing, noun_of
 from skirmishlang.reference.values import UNKNOWN
 from skirmishlang.reference.wording import filled_in
 from skirmishlang.syntax import ast
@@ -42,7 +42,7 @@ _AMOUNTS = (t.NUMBER, t.LENGTH, t.TARGET, t.DICE, t.LENGTH_DICE)
 _SHAPES = (ast.Rectangle, ast.Circle, ast.Polygon, ast.LineShape, ast.CellsShape, ast.SidesShape)
 
 
-class Phraser(Vocabulary):
+class Phraser(Lexicon):
     def value(self, node: ast.Node) -> str:
         return self.phrase(node).words
 

@@ -10,9 +10,9 @@ from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import with_article
 from skirmishlang.program import types as t
 from skirmishlang.reference.english import conditions, lists, phrasebook
+from skirmishlang.reference.english.lexicon import is_a_thing, noun_of
 from skirmishlang.reference.english.phrases import Phraser
 from skirmishlang.reference.english.terms import capitalised, said
-from skirmishlang.reference.english.vocabulary import is_a_thing, noun_of
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -20,11 +20,11 @@ _SORTS = {t.TRUTH: "a yes or no", t.TARGET: "a roll to make", t.DICE: "dice"}
 _LONGEST_FOLDED = 160  # One instruction shares the sentence of its `if`, up to this many letters.
 
 
-class Instruction(NamedTuple):
+class Direction(NamedTuple):
     """Without its capital and its full stop. With `inner`, it leads into those."""
 
     words: str
-    inner: tuple[Instruction, ...] = ()
+    inner: tuple[Direction, ...] = ()
 
     @property
     def sentence(self) -> str:
@@ -32,7 +32,7 @@ class Instruction(NamedTuple):
 
 
 class Instructor(Phraser):
-    def rule_steps(self, entry: Entry, version: ast.Node) -> list[Instruction]:
+    def rule_steps(self, entry: Entry, version: ast.Node) -> list[Direction]:
         """All that one version of a rule does, from who may do it."""
         self.cast(entry)
         body = getattr(version, "body", ())
@@ -46,29 +46,29 @@ class Instructor(Phraser):
                 is_a_test = self.type_of(value) == t.TRUTH and not _is_yes_or_no(value)
                 lead = "it is now " if isinstance(version, written.Assignment) else ""
                 words = f"yes if {self.condition(value)}" if is_a_test else self.value(value)
-                return [Instruction(lead + words)]
+                return [Direction(lead + words)]
         choices = list(self.choices(version)) if entry.category == Category.ACTION else []
         steps = self.steps(lines) or tuple(self._talk(lines))
         return [*choices, *self.guard(version), *steps]
 
-    def guard(self, version: ast.Node) -> list[Instruction]:
+    def guard(self, version: ast.Node) -> list[Direction]:
         condition = getattr(version, "condition", None)
-        return [Instruction(f"only if {self.condition(condition)}")] if condition else []
+        return [Direction(f"only if {self.condition(condition)}")] if condition else []
 
-    def _talk(self, lines: Sequence[ast.Node]) -> Iterator[Instruction]:
+    def _talk(self, lines: Sequence[ast.Node]) -> Iterator[Direction]:
         """Of a rule that does nothing but say something, that is all there is to print."""
         for line in lines:
             if isinstance(line, ast.Say):
-                yield Instruction(self.cell(line, False).removesuffix("."))
+                yield Direction(self.cell(line, False).removesuffix("."))
 
-    def steps(self, body: Sequence[ast.Node], is_the_end: bool = True) -> tuple[Instruction, ...]:
+    def steps(self, body: Sequence[ast.Node], is_the_end: bool = True) -> tuple[Direction, ...]:
         """What is only for the story is left out."""
         with self.block():
             return tuple(
                 step for line in body for step in self._steps(line, is_the_end and line is body[-1])
             )
 
-    def _steps(self, line: ast.Node, is_the_end: bool) -> Iterator[Instruction]:
+    def _steps(self, line: ast.Node, is_the_end: bool) -> Iterator[Direction]:
         match line:
             case ast.If():
                 yield from self._choice(line, is_the_end)
@@ -78,15 +78,15 @@ class Instructor(Phraser):
             case ast.Repeat() | ast.While():
                 yield from over(self.loop(line), self.steps(line.body, False))
             case ast.Give():
-                yield Instruction(self._result(line.value, is_the_end))
+                yield Direction(self._result(line.value, is_the_end))
             case _ if words := self.deed(line):
-                yield Instruction(words)
+                yield Direction(words)
 
-    def _choice(self, line: ast.If, is_the_end: bool, lead: str = "if") -> Iterator[Instruction]:
+    def _choice(self, line: ast.If, is_the_end: bool, lead: str = "if") -> Iterator[Direction]:
         test, rest = self.condition(line.condition), line.otherwise or ()
         match conditions.parts_of(line.condition, True):
             case "", [(ast.Offer() as offer, is_taken)] if lead == "if":
-                yield Instruction(self.deed(offer))
+                yield Direction(self.deed(offer))
                 test = "an action is taken" if is_taken else "no action is taken"
         then = self.steps(line.then, is_the_end)
         if len(rest) == 1 and isinstance(rest[0], ast.If):
@@ -98,7 +98,7 @@ class Instructor(Phraser):
             isinstance(each, ast.Offer | ast.Roll | ast.Draw) for each in ast.walk(line.condition)
         )
         if then or others or acts:
-            yield from over(f"{lead} {test}", then or (Instruction("nothing happens"),))
+            yield from over(f"{lead} {test}", then or (Direction("nothing happens"),))
         yield from others
 
     def loop(self, line: ast.ForEach | ast.Repeat | ast.While | written.StageGroup) -> str:
@@ -242,12 +242,12 @@ class Instructor(Phraser):
                 found.append(f"{sort} called {words}")
         return found
 
-    def choices(self, action: ast.Node) -> Iterator[Instruction]:
+    def choices(self, action: ast.Node) -> Iterator[Direction]:
         """What the player picks, after the piece that acts."""
         for each in (getattr(action, "parameters", None) or ())[1:]:
             item = self.declare(each.name.text, self.checker.type_named(each.type))
             if isinstance(each.domain, ast.ListOf) and each.domain.items:
-                yield Instruction(f"choose {item}: {self.all_of(each.domain.items, 'or')}")
+                yield Direction(f"choose {item}: {self.all_of(each.domain.items, 'or')}")
             elif each.domain:
                 among = self.value(each.domain)
                 is_plain = item == "the place" and among.startswith("the places ")
@@ -256,20 +256,20 @@ class Instructor(Phraser):
                     if is_plain
                     else f"{item} from {among}"
                 )
-                yield Instruction(f"choose {words}")
+                yield Direction(f"choose {words}")
             else:
                 kind = self.checker.type_named(each.type)
-                yield Instruction(f"choose {item}: {said(kind.noun, 300)}")
+                yield Direction(f"choose {item}: {said(kind.noun, 300)}")
 
 
 def _is_yes_or_no(node: ast.Node) -> bool:
     return isinstance(node, ast.Name) and node.key in ("yes", "no")
 
 
-def over(lead: str, inner: tuple[Instruction, ...]) -> Iterator[Instruction]:
+def over(lead: str, inner: tuple[Direction, ...]) -> Iterator[Direction]:
     """A block that holds nothing for a player to do is left out."""
     if len(inner) == 1 and not inner[0].inner and len(lead + inner[0].words) <= _LONGEST_FOLDED:
         is_repeat = lead.startswith("repeat ") or ", " in lead.removeprefix("otherwise, ")
-        yield Instruction(f"{lead}{':' if is_repeat else ','} {inner[0].words}")
+        yield Direction(f"{lead}{':' if is_repeat else ','} {inner[0].words}")
     elif inner:
-        yield Instruction(lead, inner)
+        yield Direction(lead, inner)

@@ -7,7 +7,7 @@ from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import listed
 from skirmishlang.program.core_names import CoreRule
 from skirmishlang.reference.english.phrasebook import MOMENTS
-from skirmishlang.reference.english.steps import Instruction, Instructor, over
+from skirmishlang.reference.english.steps import Direction, Instructor, over
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.syntax import declarations as written
 
@@ -44,7 +44,7 @@ def moment_of(reckoner: Reckoner, trigger: Entry, in_brief: bool = False) -> str
     return listed(moments, "or", most=30)
 
 
-def steps_of(reckoner: Reckoner, trigger: Entry) -> list[Instruction]:
+def steps_of(reckoner: Reckoner, trigger: Entry) -> list[Direction]:
     line, voice = trigger.versions[0], Instructor(reckoner)
     assert isinstance(line, written.Trigger)
     for subject in subjects_of(reckoner, trigger)[:1]:

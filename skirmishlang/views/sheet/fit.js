@@ -19,7 +19,7 @@ function fit(sheet) {
   // A table that is too wide for one column, even in the smallest type, gets both.
   setType(copy, SMALLEST);
   copies.map(sticksOut).forEach((isWide, n) => {
-    if (isWide) for (const each of [frames[n], copies[n]]) each.closest(".whole, .rule")?.classList.add("wide");
+    if (isWide) for (const each of [frames[n], copies[n]]) each.closest(".whole, .listing, .rule")?.classList.add("wide");
   });
 
   const filledIn = (size) => {

@@ -13,7 +13,7 @@ from skirmishlang.layers.rulebook import FIELDS, Entry
 from skirmishlang.names import clipped, listed, spaced
 from skirmishlang.reference.edition import wording_of
 from skirmishlang.reference.english import triggers
-from skirmishlang.reference.english.steps import Instruction, Instructor
+from skirmishlang.reference.english.steps import Direction, Instructor
 from skirmishlang.reference.values import UNKNOWN, lasting_modifiers
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
@@ -105,7 +105,7 @@ def _give_figure(survey: Survey, entry: Entry, rule: Rule) -> None:
 
 
 def _passage(survey: Survey, entry: Entry, node: ast.Node, has_steps: bool) -> Passage:
-    steps: Sequence[Instruction] = ()
+    steps: Sequence[Direction] = ()
     if isinstance(node, written.Die) and (has_steps or not wording_of(node)):
         steps = [_faces(survey, node)]
     elif has_steps:
@@ -113,12 +113,12 @@ def _passage(survey: Survey, entry: Entry, node: ast.Node, has_steps: bool) -> P
     return _told(survey, node, steps)
 
 
-def _faces(survey: Survey, die: written.Die) -> Instruction:
+def _faces(survey: Survey, die: written.Die) -> Direction:
     faces = map(Instructor(survey.reckoner).value, die.faces[:100])
-    return Instruction(f"a die with the faces {', '.join(faces)}")
+    return Direction(f"a die with the faces {', '.join(faces)}")
 
 
-def _told(survey: Survey, node: ast.Node, steps: Sequence[Instruction]) -> Passage:
+def _told(survey: Survey, node: ast.Node, steps: Sequence[Direction]) -> Passage:
     """One step alone is a sentence, and not a list."""
     passage = Passage(survey.worded(wording_of(node)), "", survey.edition.is_clubs(node.span))
     if len(steps) == 1 and not passage.words:
@@ -127,7 +127,7 @@ def _told(survey: Survey, node: ast.Node, steps: Sequence[Instruction]) -> Passa
     return passage
 
 
-def _listed(survey: Survey, steps: Sequence[Instruction]) -> Markup:
+def _listed(survey: Survey, steps: Sequence[Direction]) -> Markup:
     items = (_STEP.format(survey.sentence(it.sentence), _listed(survey, it.inner)) for it in steps)
     return _STEPS.format(Markup().join(items)) if steps else Markup()
 

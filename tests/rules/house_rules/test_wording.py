@@ -1,31 +1,31 @@
-"""A rule with no wording prints as code on a player's sheet. Nothing that is shipped does."""
-
-import re
+"""A rule with no wording is printed in our own stiff English. Nothing that is shipped needs it."""
 
 import pytest
 
 from skirmishlang.catalogue import catalogue
 from skirmishlang.loading import load
-from skirmishlang.views.sheet.build import sheet_html
+from skirmishlang.views.sheet.rules import changes_play
+from skirmishlang.views.sheet.survey import Survey
 from tests.cases import game_of
 
 PLAYED = [each for each in catalogue() if each.kind != "library"]
 
 
-def code_on_the_sheet(game):
-    assert not game.errors
-    listings = re.findall(r"<pre.*?</pre>", sheet_html(game), re.DOTALL)
-    return [re.sub(r"<[^>]+>", "", each) for each in listings]
+def unworded(game):
+    survey = Survey(game)
+    entries = survey.entries("phase", "action", "victory", "check")
+    entries += filter(changes_play, survey.entries("trigger"))
+    return [each.name.span.line for each in entries if not survey.edition.wording(each)]
 
 
 @pytest.mark.parametrize("file", PLAYED, ids=lambda file: file.name)
 def test_its_sheet_is_all_in_words(file):
-    assert code_on_the_sheet(load(file.path)) == []
+    assert unworded(load(file.path)) == []
 
 
 def test_a_rule_with_no_wording_would_be_found():
     game = game_of('house rules "Mute"\namends simplified\nafter shoot: wound(shooter, 1)\n')
-    assert code_on_the_sheet(game) == ["after shoot: wound(shooter, 1)"]
+    assert unworded(game) == [3]
 
 
 def test_a_percentage_is_worded_as_one(skirmish):

@@ -28,7 +28,7 @@ _NOUNS = {
 _SHORTEST_NOUN = 3  # A name such as `m` tells a reader nothing.
 
 
-class Vocabulary:
+class Lexicon:
     def __init__(self, reckoner: Reckoner) -> None:
         self.reckoner, self.checker = reckoner, reckoner.checker
         self._variables: dict[str, str] = {}
