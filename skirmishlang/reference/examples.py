@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from skirmishlang.battle.battle import Battle
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
 from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, Source, Span, error
@@ -143,7 +144,7 @@ def _played(
 def _recorded(staged: Game) -> Recording:
     battle = staged.battle()
     recording = begin_recording(battle, terms_of(staged, 0))
-    battle.use_chance(_NoLuck(recording, staged.program.span))
+    battle.use_chance(_NoLuck(battle, recording))
     battle.play()
     faults = [*filter(None, battle.verdicts.values()), *battle.remarks]
     if faults := [each for each in faults if each.severity == "error"]:
@@ -154,8 +155,8 @@ def _recorded(staged: Game) -> Recording:
 class _NoLuck(Chance):
     """It is asked only for what the script does not give."""
 
-    def __init__(self, recording: Recording, span: Span) -> None:
-        self.recording, self.span = recording, span
+    def __init__(self, battle: Battle, recording: Recording) -> None:
+        self.battle, self.recording = battle, recording
 
     def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
         if not count:
@@ -166,15 +167,10 @@ class _NoLuck(Chance):
         raise self._refusal(f"a card is drawn from the {spaced(deck)}", "drawing")
 
     def _refusal(self, what: str, word: str) -> SkirmishError:
-        phase, orders = "", list[Span | None]()
-        for event, cause in self.recording.happenings:
-            if isinstance(event, events.PhaseBegan):
-                phase = event.phase
-            elif isinstance(event, events.Acted):
-                orders.append(cause if cause.source.name == self.span.source.name else None)
-            elif isinstance(event, events.Finished):
-                del orders[-1:]
-        turn, order = self.recording.state.turn, next(filter(None, orders), None)
+        happened = (each.event for each in reversed(self.recording.happenings))
+        phase = next((each.phase for each in happened if isinstance(each, events.PhaseBegan)), "")
+        running = self.battle.script.running if self.battle.script else []
+        turn, order = self.battle.state.turn, running[-1].order.span if running else None
         when, group = (f"turn {turn}",) * 2 if turn else ("the set-up", "setup")
         advice = (
             f"add `{word} ...` to this order"
@@ -182,7 +178,7 @@ class _NoLuck(Chance):
             else f"under `{group}:`, add `{phase} {word} ...`"
         )
         message = f"in {when} {what}, and this example does not say how it falls"
-        return error("unscripted", message, order or self.span, advice)
+        return error("unscripted", message, order or self.battle.program.span, advice)
 
 
 def _rules_of(checker: Checker, scenario: Layer) -> Source:

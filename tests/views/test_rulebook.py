@@ -118,8 +118,8 @@ def test_house_rules_are_marked_in_place_and_their_new_rules_have_a_chapter(book
     club = "set hit_on = 3+\naction duck(model: Model): stop\noffer duck alongside punch"
     printed = book(club=club + "\nremove last_gasp")
     assert "You need <mark><b>3+</b></mark>." in printed.html
-    assert chapters(printed)[-1] == "6 Ours changes the game"
-    assert in_order(body(printed), "punch (3.1) or duck (6.1)", "Not played: last gasp", "6.1 Duck")
+    assert chapters(printed)[-1] == "7 Ours changes the game"
+    assert in_order(body(printed), "punch (3.1) or duck (7.1)", "Not played: last gasp", "7.1 Duck")
     assert "needs 3+" in body(printed)
 
 

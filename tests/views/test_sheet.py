@@ -260,8 +260,8 @@ side Blue:
 @pytest.mark.parametrize(
     ("part", "words"),
     [
-        ("reference", 'Carbine 24" 1 '),
-        ("reference", "Unless it says otherwise: pierce 2."),
+        ("reference", 'Carbine 24" Burp – shots 3'),
+        ("reference", "Unless it says otherwise: shots 1, pierce 2."),
         ("reference", "extra points 25 50"),
         ("reference", "already counted in the lists"),
         ("reference", "1–3 north edge 4–6 the rectangle from (0, 0) to (4, 2)"),
@@ -296,6 +296,12 @@ def test_a_stat_that_a_club_changed_is_marked_for_each_unit(part, lines, marked)
     assert marks(re.sub('<p class="faint footnote">.*', "", html)) == marked
 
 
+def test_a_weapon_has_the_usual_value_of_a_column_that_it_does_not_give():
+    guns = "".join(f"weapon Gun{n}:\n    shots = {n}\n" for n in (2, 3, 4))
+    words = Page(sheet(ARMOURY.replace("keyword", guns + "keyword", 1))).words
+    assert 'Carbine 24" 1 Burp – 3 Flare – 0' in words
+
+
 def test_a_trigger_is_printed_even_in_a_game_that_words_all_else():
     game = """ruleset "Worded"
 turn: rest
@@ -322,20 +328,20 @@ def sections(path):
     [
         ("old_wall", ["reference", "handout", "rosters", "rosters-2"]),
         ("old_wall --only cards,handout", ["handout", "cards", "cards-2"]),
-        ("old_wall --only rosters --cards --side blue", ["rosters", "cards"]),
+        ("old_wall --only rosters --cards --side raiders", ["rosters", "cards"]),
         ("simplified --cards", ["reference", "cards"]),
     ],
 )
 def test_the_sheets_can_be_chosen(skirmish, options, wanted):
     skirmish("sheet", *options.split(), "-o", "s.html")
     assert sections("s.html") == wanted
-    assert "--side" not in options or "Red" not in Page(Path("s.html").read_text("utf-8")).words
+    assert "--side" not in options or "Rangers" not in Page(Path("s.html").read_text("utf-8")).words
 
 
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [
-        ("old_wall --side Bleu", 1, "did you mean Blue?"),
+        ("old_wall --side Riders", 1, "did you mean Raiders?"),
         ("simplified --only handout", 1, "not a scenario"),
         ("old_wall --only roster", 2, "rosters"),
         ("old_wall --only handout --side Red", 2, "--side picks"),
@@ -359,7 +365,7 @@ def test_a_choice_that_cannot_be_met_is_refused(skirmish, options, status, words
 def test_an_edit_to_the_shipped_rules_is_the_clubs(skirmish, old, new, marked):
     Path("duel.skirm").write_text(DUEL.partition("orders:")[0])
     skirmish("pack", "duel.skirm", "-o", "duel.skirmz")
-    skirmish("unpack", "duel.skirmz", "-o", "theirs")
+    skirmish("unpack", "duel.skirmz", "theirs")
     rules = next(Path("theirs").rglob("simplified.skirm"))
     text = rules.read_text("utf-8")
     assert old in text

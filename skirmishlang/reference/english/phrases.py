@@ -308,7 +308,7 @@ class Phraser(Lexicon):
         """What stands after `is` or `has`: `a Boss`, but `Woods` and `Archers`."""
         meaning, words = isinstance(node, ast.Name) and self.meaning(node), self.value(node)
         is_counted = isinstance(meaning, Entry) and meaning.category in (*PROFILES, Category.WEAPON)
-        return with_article(words) if is_counted and words and words[-1] != "s" else words
+        return with_article(words) if is_counted and words and not sounds_plural(words) else words
 
 
 def _as_a_count(amount: Words) -> str:
