@@ -170,7 +170,7 @@ class _NoLuck(Chance):
         happened = (each.event for each in reversed(self.recording.happenings))
         phase = next((each.phase for each in happened if isinstance(each, events.PhaseBegan)), "")
         running = self.battle.script.running if self.battle.script else []
-        turn, order = self.battle.state.turn, running[-1].order.span if running else None
+        turn, order = self.battle.state.turn, running[-1].listed.order.span if running else None
         when, group = (f"turn {turn}",) * 2 if turn else ("the set-up", "setup")
         advice = (
             f"add `{word} ...` to this order"
