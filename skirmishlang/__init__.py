@@ -12,9 +12,29 @@ from skirmishlang import (
 )  # It must choose between the builds before any other import.
 
 if TYPE_CHECKING:
-    from skirmishlang.api import SkirmishError, check, load, odds, replay, run, simulate
+    from skirmishlang.api import (
+        SkirmishError,
+        balance,
+        check,
+        load,
+        odds,
+        price,
+        replay,
+        run,
+        simulate,
+    )
 
-__all__ = ["SkirmishError", "check", "load", "odds", "replay", "run", "simulate"]
+__all__ = [
+    "SkirmishError",
+    "balance",
+    "check",
+    "load",
+    "odds",
+    "price",
+    "replay",
+    "run",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from attrs import frozen
 
 from skirmishlang.analysis.odds.odds import battle_odds, expression_odds
 from skirmishlang.analysis.odds.result import Odds
+from skirmishlang.analysis.pricing.price_list import PriceList
+from skirmishlang.analysis.pricing.pricing import BASE_POINTS, Pricing
+from skirmishlang.analysis.simulation.balance import WITHIN, Balancing, Evenness
+from skirmishlang.analysis.simulation.experiment import Experiment
+from skirmishlang.analysis.simulation.measures import Measure
+from skirmishlang.analysis.simulation.ranges import read_values
+from skirmishlang.analysis.simulation.rule_parts import Used
 from skirmishlang.analysis.simulation.runner import carry_out
-from skirmishlang.analysis.simulation.simulation import Case, Simulation
+from skirmishlang.analysis.simulation.simulation import ENDLESS, Case, Simulation
+from skirmishlang.analysis.simulation.stopping import LOOSEST, TIGHTEST
 from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.diagnostics import Diagnostic, SkirmishError
 from skirmishlang.engine.chance import SEEDS
@@ -23,7 +31,17 @@ from skirmishlang.recorder import Result, fresh_seed, record, terms_of
 from skirmishlang.unused import SafetyNet
 from skirmishlang.verifying import verify as fight_again
 
-__all__ = ["SkirmishError", "check", "load", "odds", "replay", "run", "simulate"]
+__all__ = [
+    "SkirmishError",
+    "balance",
+    "check",
+    "load",
+    "odds",
+    "price",
+    "replay",
+    "run",
+    "simulate",
+]
 
 File = str | Path
 
@@ -40,6 +58,9 @@ class Balance:
     mean_turns: float
     intervals: Mapping[str, tuple[float, float]]  # 95%, for each side's share of the wins
     diagnostics: tuple[Diagnostic, ...]
+    caveats: tuple[str, ...] = ()
+    usage: tuple[Used, ...] = ()
+    measures: tuple[Measure, ...] = ()
 
 
 def check(
@@ -98,24 +119,27 @@ def replay(log: File, *, verify: bool = False, limits: Mapping[str, int] | None 
 
 def simulate(
     game: Game | File,
-    battles: int,
+    battles: int | None = None,
     *,
+    within: float | None = None,
+    measures: Sequence[str] = (),
     seed: int | None = None,
     bots: Mapping[str, str] | None = None,
     max_turns: int = MAX_TURNS,
     jobs: int = 1,
+    cluster: str | None = None,
 ) -> Balance:
-    """Play many battles, on `jobs` processes."""
+    """Play so many battles, or until every share is known to `within` a fraction such as 0.03."""
     simulation = Simulation(
         [Case(_loaded(game))],
-        _at_least_one("battles", battles),
+        ENDLESS if battles is None and within else _at_least_one("battles", battles),
         _seed(seed),
         bots,
         _at_least_one("max_turns", max_turns),
+        within=None if within is None else _closeness(within),
+        measures=_texts("measures", measures),
     )
-    carry_out(simulation, _at_least_one("jobs", jobs))
-    diagnostics = tuple(simulation.diagnostics())
-    _raise_errors(diagnostics)
+    _carry_out(simulation, jobs, cluster)
     (summary,) = simulation.summaries()
     *wins, draws, unfinished = summary.shares
     return Balance(
@@ -126,8 +150,74 @@ def simulate(
         unfinished.count,
         summary.mean_turns,
         {each.name: each.interval for each in wins},
-        diagnostics,
+        tuple(simulation.diagnostics()),
+        tuple(each.words for each in simulation.caveats()),
+        summary.usage,
+        summary.measures,
     )
+
+
+def balance(
+    game: Game | File,
+    vary: str,
+    values: str | Iterable[str | int],
+    *,
+    within: float = WITHIN,
+    battles: int | None = None,
+    seed: int | None = None,
+    bots: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> Evenness:
+    """Which of some values, such as `range(2, 21)` or `"6in..18in"`, makes a battle most even."""
+    game = _loaded(game)
+    text = values if isinstance(values, str) else ",".join(map(_written, values))
+    varied = read_values(f"{vary}={text}", "values")
+    cases = [Case(game.with_setting(each), each) for each in map(varied.setting_at, varied.values)]
+    for case in cases:
+        _raise_errors(case.game.diagnostics)
+    balancing = Balancing(
+        cases,
+        varied,
+        _seed(seed),
+        bots,
+        _at_least_one("max_turns", max_turns),
+        within=_closeness(within),
+        battles=ENDLESS if battles is None else _at_least_one("battles", battles),
+    )
+    _carry_out(balancing, jobs, cluster)
+    return balancing.evenness()
+
+
+def price(
+    game: Game | File,
+    names: Sequence[str] = (),
+    *,
+    base: str | None = None,
+    points: float = BASE_POINTS,
+    battles: int | None = None,
+    seed: int | None = None,
+    bots: Mapping[str, str] | None = None,
+    max_turns: int = MAX_TURNS,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> PriceList:
+    """What profiles and gear are worth, if the profile `base` costs so many `points`."""
+    if not (isinstance(points, int | float) and 0.1 <= points < 10_000):
+        raise ValueError(f"points is a number from 0.1 to 9999, not {points!r}")
+    pricing = Pricing(
+        _loaded(game),
+        _texts("names", names),
+        _seed(seed),
+        bots,
+        _at_least_one("max_turns", max_turns),
+        base=base,
+        points=points,
+        battles=None if battles is None else _at_least_one("battles", battles),
+    )
+    _carry_out(pricing, jobs, cluster)
+    return pricing.price_list()
 
 
 def odds(
@@ -143,6 +233,23 @@ def odds(
     if game.program.scenario is None and not bots:
         return expression_odds(game, of, _seed(seed))
     return battle_odds(game, of, bots, _at_least_one("max_turns", max_turns), _seed(seed))
+
+
+def _carry_out(experiment: Experiment, jobs: int, cluster: str | None) -> None:
+    carry_out(experiment, _at_least_one("jobs", jobs), cluster)
+    _raise_errors(experiment.diagnostics())
+
+
+def _closeness(within: float) -> float:
+    if not (isinstance(within, float) and TIGHTEST <= within <= LOOSEST):
+        raise ValueError(f"within is a fraction from {TIGHTEST} to {LOOSEST}, not {within!r}")
+    return within
+
+
+def _texts(name: str, texts: Sequence[str]) -> Sequence[str]:
+    if isinstance(texts, str):
+        raise TypeError(f"{name} is a list: write [{texts!r}]")
+    return texts
 
 
 def _open(
@@ -171,7 +278,7 @@ def _seed(seed: int | None) -> int:
     return fresh_seed() if seed is None else seed
 
 
-def _at_least_one(name: str, number: int) -> int:
+def _at_least_one(name: str, number: int | None) -> int:
     if not isinstance(number, int) or number < 1:
         raise ValueError(f"{name} is a whole number above 0, not {number!r}")
     return number

@@ -61,11 +61,21 @@ class Game:
         return tuple(each for each in self.diagnostics if each.severity == "error")
 
     @property
-    def program(self) -> whole.Program:
+    def checked(self) -> Checker:
         """Raises all the diagnostics if any is an error."""
         if self.errors or self.checker is None:
             raise SkirmishError(*self.diagnostics)
-        return self.checker.program
+        return self.checker
+
+    @property
+    def program(self) -> whole.Program:
+        return self.checked.program
+
+    def with_setting(self, setting: str) -> Game:
+        """The same texts, with one more `--set`. It replaces any other of its name."""
+        name = key_of(setting.partition("=")[0])
+        kept = [each for each in self.settings if key_of(each.partition("=")[0]) != name]
+        return load_sources(self.sources, [*kept, setting], self.limits)
 
     def table(self) -> Battle:
         """Somewhere to work out values. Unlike `battle`, it needs no scenario."""
@@ -99,11 +109,9 @@ class Game:
 
     def formula(self, text: str, origin: str, rolls: bool = False) -> whole.Formula:
         """An expression that someone typed, such as the one after `--of`."""
-        _ = self.program
-        assert self.checker is not None
-        with self.checker.aside() as report:
+        with self.checked.aside() as report:
             tree = parse_expression(text, Span(Source(origin, text)), self.limits)
-            formula = self.checker.formula(tree, None, rolls=rolls)
+            formula = self.checked.formula(tree, None, rolls=rolls)
         if report.failed:
             raise SkirmishError(*report.in_order())
         return formula

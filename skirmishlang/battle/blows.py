@@ -61,8 +61,10 @@ class Blows:
 
     def note_write(self, piece: Model | Unit, field: code.Field, new: Any) -> None:
         """A watched field is about to change."""
+        self.note_change(piece, field, piece.fields[field.slot], new)
+
+    def note_change(self, piece: Model | Unit, field: code.Field, old: Any, new: Any) -> None:
         models = (piece,) if isinstance(piece, Model) else piece.models
-        old = piece.fields[field.slot]
         is_wounds = field is self._wounds
         is_worse = (new or 0) < (old or 0) if is_wounds else _is_more(new, old)
         if not (is_worse and self._battle.under_way):
@@ -77,9 +79,15 @@ class Blows:
     def note_fall(self, model: Model) -> None:
         if model.status is Status.ON_BOARD:
             self._note_harm(model)
-            self._landed.append(model)
-            struck_by = model.fields[self._struck_by.slot] if self._struck_by else None
-            self._set(model, self._killer, self._enemy_of(model) or struck_by)
+            self._set(model, self._killer, self.felled(model))
+
+    def felled(self, model: Model) -> Model | None:
+        """Who is the killer of a model that falls now."""
+        self._landed.append(model)
+        return self._enemy_of(model) or self._last_to_strike(model)
+
+    def _last_to_strike(self, model: Model) -> Model | None:
+        return cast("Model | None", model.fields[self._struck_by.slot]) if self._struck_by else None
 
     def round_removal(self, remove: Run) -> Run:
         """Triggers `before remove` know the killer too. If they save the model, it has none."""
@@ -126,6 +134,23 @@ class Blows:
     def _set(self, model: Model, field: code.Field | None, value: Model | None) -> None:
         if field and self._keeps_killers and model.fields[field.slot] is not value:
             self._battle.emit(Changed(model, field.slot, value))
+
+
+class BlowsAside(Blows):
+    """The same reckoning for an onlooker, who must leave the battle and its steps alone."""
+
+    def __init__(self, battle: Battle) -> None:
+        super().__init__(battle)
+        self.strikers: dict[Model, Model | None] = {}  # Clear it when a turn ends.
+
+    def _note_harm(self, model: Model) -> None:
+        return
+
+    def _last_to_strike(self, model: Model) -> Model | None:
+        return super()._last_to_strike(model) or self.strikers.get(model)
+
+    def _set(self, model: Model, field: code.Field | None, value: Model | None) -> None:
+        self.strikers[model] = value
 
 
 def reads_killers(program: whole.Program) -> bool:

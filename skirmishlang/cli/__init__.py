@@ -20,6 +20,8 @@ _COMMANDS = (
     "explain",
     "fmt",
     "simulate",
+    "balance",
+    "price",
     "odds",
     "play",
     "post",

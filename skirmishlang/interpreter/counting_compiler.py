@@ -31,9 +31,11 @@ class CountingCompiler(Compiler):
         self, host: Host, folds: bool, usage: Usage, is_ending: Callable[[code.Code], bool]
     ) -> None:
         super().__init__(host, folds)
-        self.remembers = False
+        self._in_full = usage.only is None
+        self.remembers = folds and not self._in_full
         self._usage, self._is_ending = usage, is_ending
         self._bare_actions: set[code.Code] = set()
+        self._had_a_choice: dict[code.Ask, bool] = {}  # This is of when it was last asked.
         self._counting: dict[code.Expression, Run] = {}
         # How to count an expression for the part that it plays, such as a trigger's condition.
         self._roles: dict[code.Expression, Callable[[Run], Run]] = {}
@@ -61,22 +63,29 @@ class CountingCompiler(Compiler):
 
         return counting
 
-    def _ran(self, routine: code.Routine) -> Mark:
-        return self._usage.mark(Use.RAN, routine.span, routine.name)
+    def _ran(self, routine: code.Routine) -> list[Mark]:
+        usage = self._usage
+        return (
+            [usage.mark(Use.RAN, routine.span, routine.name)] if usage.wants(routine.span) else []
+        )
 
     def _build(self, routine: code.Routine) -> Run:
         run = super()._build(routine)
-        return run if routine.removed else self._before([self._ran(routine)], run)
+        return run if routine.removed else self._before(self._ran(routine), run)
 
     def in_place_of(self, part: code.Routine | code.Require, short_cut: Run) -> Run:
         if isinstance(part, code.Routine):
-            return self._before([self._ran(part)], short_cut)
+            return self._before(self._ran(part), short_cut)
+        if not self._usage.wants(part.condition.span):
+            return short_cut
         return self._before([self._usage.mark(Use.FAILED, part.condition.span)], short_cut)
 
     def block(self, body: Sequence[code.Code]) -> Run:
         for line in body:
             if isinstance(line, code.If | code.Require):
                 self._count_as_a_condition(line.condition)
+            elif not self._in_full:
+                continue
             elif isinstance(line, code.ForEach) and not line.span.source.is_shipped:
                 self._roles[line.items] = partial(self._as_a_loops_list, line)
             elif isinstance(line, code.Write) and mishaps.is_a_take(line):
@@ -107,6 +116,8 @@ class CountingCompiler(Compiler):
         return mishaps.contesting(self, self._usage, loop, counting)
 
     def _count_as_a_condition(self, node: code.Expression) -> None:
+        if not self._usage.wants(node.span):
+            return
         held, failed = ([self._usage.mark(use, node.span)] for use in (Use.HELD, Use.FAILED))
         self._roles[node] = partial(self._by_result, held, failed)
 
@@ -116,7 +127,10 @@ class CountingCompiler(Compiler):
             if isinstance(node, code.Offer):
                 offered = [mark(Use.OFFERED, each.span, each.name) for each in node.actions]
                 self._roles[node.actors] = partial(self._by_result, offered, ())
-            subject, simple = mishaps.subject_of(node), self.simplified(node)
+            elif isinstance(node, code.Ask):
+                self._roles[node.options] = partial(self._as_options, node)
+            subject = mishaps.subject_of(node) if self._in_full else None
+            simple = self.simplified(node)
             run = self._watched(node, subject) if subject else super().expression(node)
             # A built-in's closure takes its constant arguments without running theirs.
             arguments = simple.arguments if isinstance(simple, code.Apply) else ()
@@ -130,13 +144,27 @@ class CountingCompiler(Compiler):
         role = self._roles.get(node)
         return role(self._counting[node]) if role else self._counting[node]
 
+    def _as_options(self, ask: code.Ask, options: Run) -> Run:
+        def noting(frame: Frame) -> Any:
+            found = options(frame)
+            self._had_a_choice[ask] = isinstance(found, tuple) and any(
+                each != found[0] for each in found
+            )
+            return found
+
+        return options if ask.type in _SPOTS else noting
+
     def _answered(self, node: code.Ask, ask: Run) -> Run:
         usage, state = self._usage, self.host.state
+        if node.type in _SPOTS:
+            return self._before([usage.mark(Use.ANSWER, node.span, node.type.noun)], ask)
 
         def counting(frame: Frame) -> Any:
             answer = ask(frame)
-            name = node.type.noun if node.type in _SPOTS else show(answer, state)
+            name = show(answer, state)
             usage.counts[usage.mark(Use.ANSWER, node.span, name)] += 1
+            if self._had_a_choice.get(node):
+                usage.counts[usage.mark(Use.PICKED, node.span, name)] += 1
             return answer
 
         return counting
@@ -151,7 +179,7 @@ class CountingCompiler(Compiler):
             self.simplified(simpler)
             marks = self._folded_in(simpler, *self._parts_run(node))
             if isinstance(node, code.Invoke):
-                marks |= {self._ran(node.routine)}
+                marks |= frozenset(self._ran(node.routine))
             self._folded[node] = marks
         return simpler
 

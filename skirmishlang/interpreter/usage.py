@@ -26,6 +26,7 @@ class Use(StrEnum):
     FAILED = "failed"  # Such a condition was no.
     ROW = "row"  # The key of a table's row was the one looked up.
     ANSWER = "answer"  # An `ask` got the answer that is named.
+    PICKED = "picked"  # Such an answer was one of several.
     CALLED = "called"  # A writer's own line took an action, or did something to a piece.
     IDLE = "idle"  # Such a call did nothing, since the piece was not there. Its name says why.
     REFUSED = "refused"  # Such an action was not legal.
@@ -52,9 +53,13 @@ class Usage:
 
     A value or a condition counts each time that it is worked out, whether for a rule, for what is
     legal or for a tactic. What a bot imagines in its sandbox does not count.
+
+    To count `only` some routines and conditions, by their spans, costs far less. Offers, triggers,
+    modifiers, rows, answers and endings are still counted, but not where a value is remembered.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, only: frozenset[Span] | None = None) -> None:
+        self.only = only
         self.counts: Counter[Mark] = Counter()
         self._marks: dict[tuple[Use, Span], dict[str, Mark]] = {}
 
@@ -63,6 +68,9 @@ class Usage:
         if name not in named:
             named[name] = Mark(use, span, name)
         return named[name]
+
+    def wants(self, span: Span) -> bool:
+        return self.only is None or span in self.only
 
     def times(self, use: Use, span: Span) -> int:
         return sum(self.counts[mark] for mark in self._marks.get((use, span), {}).values())

@@ -1,6 +1,6 @@
-"""Who wins, how often and how surely, from many battles.
+"""What many battles show: who wins, which value makes a battle even, and what troops are worth.
 
-`Simulation` plays a few battles at a time in this process, and `spreading.carry_out` plays all of
-them on other cores or machines. Every count is a whole number, so how the battles are shared out
-makes no difference to the result.
+Each question is an `Experiment`, which plays a few battles at a time in this process, and
+`runner.carry_out` plays all of them on other cores or machines. Every count is a whole number, so
+how the battles are shared out makes no difference to the result.
 """

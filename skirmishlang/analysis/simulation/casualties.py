@@ -5,62 +5,69 @@ from __future__ import annotations
 from typing import Any
 
 from skirmishlang.analysis.simulation.deadlock import Deadlock
+from skirmishlang.analysis.simulation.tally import NOBODY
 from skirmishlang.battle.battle import Battle
+from skirmishlang.battle.blows import BlowsAside
 from skirmishlang.board.pieces import Model, Status, Unit
 from skirmishlang.diagnostics import Span
-from skirmishlang.engine.events import Changed, Event, Lifted, TurnBegan
-from skirmishlang.engine.state import Owner
+from skirmishlang.engine.events import Changed, Event, Expired, Lifted, TurnBegan
 from skirmishlang.limits import deep_stack
+from skirmishlang.program import code
+from skirmishlang.program.core_names import CoreField
 
 
 class Casualties:
-    """Fights a battle. Then `fallen`, `killers` and `absent` hold a unit's index for each model.
-
-    A kill goes to the enemy whose action the model falls in. If it falls in an action of its own,
-    that is the action's target, which struck back. Where wounds land after the action is over, it
-    goes to the last enemy whose action changed the model in that turn.
-    """
+    """Fights a battle. Then `fallen`, `killers` and `absent` hold a unit's index for each model."""
 
     def __init__(self, battle: Battle) -> None:
         self.battle = battle
         self.fallen: list[int] = []
         self.killers: list[int] = []
         self.absent: list[int] = []
-        self._struck_by: dict[Owner, Unit] = {}
-        # An action changes its own actor for many harmless reasons, so these last only a phase.
-        self._struck_back_by: dict[Owner, Unit] = {}
+        self._blows = BlowsAside(battle)
+        watched = self._blows.watched
+        self._of_models: dict[int, code.Field] = {f.slot: f for f in watched if f.owner == "model"}
+        self._of_units: dict[int, code.Field] = {f.slot: f for f in watched if f.owner == "unit"}
+        self._killer: code.Field | None = battle.program.core_fields.get(CoreField.KILLER)
+        # An event is heard only after it has happened, so the values before it are kept here.
+        self._before: dict[tuple[Model | Unit, int], Any] = {}
         self._deadlock = Deadlock(battle)
         battle.listen(self._hear, story=False)
 
     def fight(self, seed: int) -> None:
         battle = self.battle
-        self.fallen, self.killers, self.absent, self._struck_by = [], [], [], {}
+        self.fallen, self.killers, self.absent, self._before = [], [], [], {}
+        self._blows.forget()
+        self._blows.strikers.clear()
         battle.begin(seed)
         self._deadlock.forget()
         with deep_stack():
             while battle.state.outcome is None:
-                self._struck_back_by.clear()
                 battle.play_phase()
+                self._blows.end_phase()
                 if battle.is_between_turns:
                     losses = len(self.fallen) + len(self.absent)
                     battle.skip_turns(self._deadlock.turns_to_skip(losses))
 
     def _hear(self, event: Event, cause: Span) -> None:
-        if type(event) is Changed:
-            if self.battle.under_way and isinstance(event.owner, (Model, Unit)):
-                self._note_blow(event.owner)
+        if type(event) is Changed or type(event) is Expired:
+            owner = event.owner
+            if isinstance(owner, Model):
+                self._note_change(event, owner, self._of_models.get(event.slot))
+            elif isinstance(owner, Unit):
+                self._note_change(event, owner, self._of_units.get(event.slot))
         elif type(event) is Lifted:
             self._note_loss(event.model, event.status)
         elif type(event) is TurnBegan:
-            self._struck_by.clear()
+            self._blows.strikers.clear()
 
-    def _note_blow(self, victim: Model | Unit) -> None:
-        actor, *targets = self.battle.under_way[-1]
-        if enemy := _enemy_among([actor], victim):
-            self._struck_by[victim] = enemy
-            self._struck_back_by.pop(victim, None)
-        elif _is_part_of(victim, actor) and (enemy := _enemy_among(targets, victim)):
-            self._struck_back_by[victim] = enemy
+    def _note_change(self, event: Changed, piece: Model | Unit, field: code.Field | None) -> None:
+        if field is not None:
+            key = piece, field.slot
+            old = self._before.get(key, self.battle.opening_fields[piece][field.slot])
+            self._before[key] = event.value
+            if type(event) is Changed:
+                self._blows.note_change(piece, field, old, event.value)
 
     def _note_loss(self, model: Model, status: Status) -> None:
         if model.is_marker:
@@ -68,26 +75,9 @@ class Casualties:
         if status is Status.ABSENT:
             self.absent.append(model.unit.index)
         elif status in (Status.REMOVED, Status.CAPTURED):
+            # Where the rules keep a killer, they may have named another.
+            named = model.fields[self._killer.slot] if self._killer else None
+            reckoned = self._blows.felled(model)
+            killer = named if isinstance(named, Model) else reckoned
             self.fallen.append(model.unit.index)
-            if killer := self._killer_of(model):
-                self.killers.append(killer.index)
-
-    def _killer_of(self, model: Model) -> Unit | None:
-        if self.battle.under_way:
-            actor, *targets = self.battle.under_way[-1]
-            return _enemy_among(targets if _is_part_of(model, actor) else [actor], model)
-        for piece in (model, model.unit):
-            if enemy := self._struck_back_by.get(piece) or self._struck_by.get(piece):
-                return enemy
-        return None
-
-
-def _is_part_of(piece: Model | Unit, actor: Any) -> bool:
-    return piece is actor or (isinstance(piece, Model) and piece.unit is actor)
-
-
-def _enemy_among(pieces: list[Any], victim: Model | Unit) -> Unit | None:
-    for piece in pieces:
-        if isinstance(piece, (Model, Unit)) and piece.side is not victim.side:
-            return piece.unit if isinstance(piece, Model) else piece
-    return None
+            self.killers.append(killer.unit.index if killer else NOBODY)

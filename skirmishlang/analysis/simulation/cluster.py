@@ -7,10 +7,11 @@ import threading
 import warnings
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import count
 from time import monotonic
 from typing import Any
 
-from skirmishlang.analysis.simulation.batches import Briefing, CaseTables
+from skirmishlang.analysis.simulation.batches import Batch, Briefing, CaseTables
 from skirmishlang.analysis.simulation.tally import Findings
 from skirmishlang.diagnostics import SkirmishError, error, whole_file
 
@@ -29,7 +30,8 @@ class Cluster:
         self.briefing, self.address = briefing, address
         self.size = _BATCHES_TO_A_WORKER
         self._version = version("skirmishlang")
-        self._sent: dict[Any, range] = {}
+        self._sent: dict[Any, Batch] = {}
+        self._ranks = count(0, -1)
         self._client = self._connect()
         self._roll_called, self._had_workers = float("-inf"), monotonic()
 
@@ -49,17 +51,17 @@ class Cluster:
         advice = "give the address that `dask scheduler` prints when it starts"
         raise _trouble(f"no Dask scheduler answers at {self.address!r}", advice)
 
-    def send(self, seeds: range) -> None:
+    def send(self, batch: Batch) -> None:
         try:
-            # Earlier seeds go first, since later ones cannot be counted before them.
+            # Earlier batches go first, since later ones cannot be counted before them.
             future = self._client.submit(
-                _play, self._version, self.briefing, seeds, pure=False, priority=-seeds.start
+                _play, self._version, self.briefing, batch, pure=False, priority=next(self._ranks)
             )
         except Exception as failure:
             raise self._failed(failure) from None
-        self._sent[future] = seeds
+        self._sent[future] = batch
 
-    def receive(self) -> list[tuple[range, Findings]]:
+    def receive(self) -> list[tuple[Batch, Findings]]:
         from distributed import wait
 
         await_first: Any = wait
@@ -103,11 +105,11 @@ def _trouble(message: str, advice: str) -> SkirmishError:
     return error("cluster", message, whole_file("--cluster"), advice)
 
 
-def _play(wanted: str, briefing: Briefing, seeds: range) -> Findings:
+def _play(wanted: str, briefing: Briefing, batch: Batch) -> Findings:
     """Runs on a worker. Another version might fight other battles from the same seeds."""
     with _one_at_a_time:
         if not _laid_out or _laid_out[0][0] != briefing:
             if (found := version("skirmishlang")) != wanted:
                 raise RuntimeError(f"a worker has skirmishlang {found}")
             _laid_out[:] = [(briefing, briefing.lay_out())]
-        return _laid_out[0][1].play(seeds)
+        return _laid_out[0][1].play(batch)

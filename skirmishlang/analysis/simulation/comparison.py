@@ -10,8 +10,6 @@ from skirmishlang.analysis.simulation.simulation import Simulation
 from skirmishlang.analysis.simulation.summary import Share, Summary
 from skirmishlang.analysis.statistics import chance_of_drift, chance_of_split, paired_interval
 
-_TOO_RARE_FOR_LUCK = 0.05
-
 
 @frozen
 class Shift:
@@ -29,11 +27,11 @@ class Shift:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return paired_interval(self.gained, self.lost, self.before.battles)
+        return paired_interval(self.gained, self.lost, self.before.battles, self.before.doubt)
 
     @property
     def more_than_luck(self) -> bool:
-        return self.by_luck < _TOO_RARE_FOR_LUCK
+        return self.by_luck < self.before.doubt
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -65,18 +63,12 @@ class Comparison:
 
 def compare(simulation: Simulation) -> Comparison:
     """The second case against the first, by McNemar's exact test on each result."""
-    (before, after), (first, second) = simulation.summaries(), simulation.findings.tallies
+    (before, after), (first, second) = simulation.summaries(), simulation.tallies
     afterwards = {each.result: each for each in after.shares}
     shares = [
         (each, afterwards[each.result]) for each in before.shares if each.result in afterwards
     ]
-    moves = [
-        (
-            sum(n for (was, now), n in second.pairs.items() if was != now == share.result),
-            sum(n for (was, now), n in second.pairs.items() if now != was == share.result),
-        )
-        for share, _ in shares
-    ]
+    moves = [second.moves(share.result) for share, _ in shares]
     # Each result is another chance to be fooled, but two results are only one: they mirror.
     moved = sum(any(each) for each in moves)
     chances = moved if moved > 2 else 1
@@ -85,13 +77,13 @@ def compare(simulation: Simulation) -> Comparison:
         for (was, now), (gained, lost) in zip(shares, moves, strict=True)
     )
     drift = chance_of_drift(second.turns - first.turns, second.squared_gaps)
-    return Comparison(before, after, shifts, drift < _TOO_RARE_FOR_LUCK)
+    return Comparison(before, after, shifts, drift < simulation.doubt)
 
 
 def leader(summary: Summary) -> Share | None:
     """The side that wins more often than any other, by more than luck."""
     ranked = sorted(summary.wins, key=lambda each: -each.count)
-    if len(ranked) > 1 and chance_of_split(ranked[0].count, ranked[1].count) < _TOO_RARE_FOR_LUCK:
+    if len(ranked) > 1 and chance_of_split(ranked[0].count, ranked[1].count) < ranked[0].doubt:
         return ranked[0]
     return None
 

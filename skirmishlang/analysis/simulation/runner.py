@@ -1,14 +1,17 @@
-"""Plays a simulation to its end, sharing out batches of seeds."""
+"""Plays an experiment to its end, sharing out batches of seeds."""
 
 from __future__ import annotations
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
+from time import perf_counter
 from typing import Protocol
 
-from skirmishlang.analysis.simulation.simulation import Simulation
+from skirmishlang.analysis.simulation.batches import Batch
+from skirmishlang.analysis.simulation.experiment import Experiment
 from skirmishlang.analysis.simulation.tally import Findings
 
 _SECONDS_TO_A_BATCH = 0.2  # long against the cost of sending it, and short against Ctrl-C
@@ -25,40 +28,40 @@ class Crew(Protocol):
     def size(self) -> int:
         """How many batches it can have in hand."""
 
-    def send(self, seeds: range) -> None: ...
+    def send(self, batch: Batch) -> None: ...
 
-    def receive(self) -> list[tuple[range, Findings]]:
+    def receive(self) -> list[tuple[Batch, Findings]]:
         """The batches that are done. It waits, but not for long."""
 
     def close(self) -> None: ...
 
 
 def carry_out(
-    simulation: Simulation,
+    experiment: Experiment,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Callable[[], object] = lambda: None,
 ) -> None:
     """Without `jobs` or a `cluster`, it uses every core if there is enough to do.
 
-    After Ctrl-C or an error, the simulation holds its first battles, with none left out.
+    After Ctrl-C or an error, the experiment holds its first battles, with none left out.
     """
     crew: Crew
     if cluster is not None:
         from skirmishlang.analysis.simulation.cluster import Cluster
 
-        crew = Cluster(simulation.briefing, cluster)
+        crew = Cluster(experiment.briefing, cluster)
     else:
-        workers = min(workers_for(jobs), len(simulation.remaining))
+        workers = min(workers_for(jobs), experiment.expected - experiment.played)
         if workers <= 1 or jobs is None:
-            _play_here(simulation, progress, to_the_end=workers <= 1)
-        if simulation.finished:
+            _play_here(experiment, progress, to_the_end=workers <= 1)
+        if experiment.finished:
             return
         from skirmishlang.analysis.simulation.workers import Workers
 
-        crew = Workers(simulation.briefing, simulation.tables, workers)
+        crew = Workers(experiment.briefing, experiment.tables, workers)
     with closing(crew):
-        _share_out(simulation, crew, progress)
+        _share_out(experiment, crew, progress)
 
 
 def workers_for(jobs: int | None) -> int:
@@ -77,30 +80,40 @@ def _next_size(size: int, seconds: float) -> int:
     return max(1, min(2 * size, int(size * _SECONDS_TO_A_BATCH / max(seconds, 1e-6))))
 
 
-def _play_here(simulation: Simulation, progress: Callable[[], object], to_the_end: bool) -> None:
-    size, spent, played = 1, 0.0, 0
-    while not simulation.finished:
-        simulation.play(size)
-        seconds = simulation.findings.seconds
-        size, spent, played = _next_size(size, seconds), spent + seconds, played + size
+def _play_here(experiment: Experiment, progress: Callable[[], object], to_the_end: bool) -> None:
+    size, spent, before = 1, 0.0, experiment.played
+    while not experiment.finished:
+        began = perf_counter()
+        experiment.play(size)
+        seconds = perf_counter() - began
+        size, spent = _next_size(size, seconds), spent + seconds
         progress()
-        is_long = len(simulation.remaining) * spent / played > _SECONDS_WORTH_SHARING
+        pace = spent / max(1, experiment.played - before)
+        is_long = (experiment.expected - experiment.played) * pace > _SECONDS_WORTH_SHARING
         if not to_the_end and is_long and spent > _SECONDS_TO_JUDGE_THE_PACE:
             return
 
 
-def _share_out(simulation: Simulation, crew: Crew, progress: Callable[[], object]) -> None:
-    unsent, size, in_hand = simulation.remaining, 1, 0
-    done: dict[int, Findings] = {}  # by first seed
-    while not simulation.finished:
-        while unsent and in_hand < crew.size and len(done) < _MOST_HELD_BACK:
+def _share_out(experiment: Experiment, crew: Crew, progress: Callable[[], object]) -> None:
+    """A round is planned only when the last is in, so the plan is the same for any crew."""
+    size = 1
+    unsent: deque[Batch] = deque()
+    sent: deque[Batch] = deque()
+    done: dict[Batch, Findings] = {}
+    while not experiment.finished:
+        if not sent and not unsent:
+            unsent.extend(experiment.round)
+        while unsent and len(sent) - len(done) < crew.size and len(done) < _MOST_HELD_BACK:
             # Batches shrink toward the end, so that the workers finish together.
-            count = max(1, min(size, len(unsent) // (2 * crew.size)))
-            crew.send(unsent[:count])
-            unsent, in_hand = unsent[count:], in_hand + 1
-        for seeds, batch in crew.receive():
-            size = _next_size(len(seeds), batch.seconds)
-            done[seeds.start], in_hand = batch, in_hand - 1
-        while not simulation.finished and simulation.remaining.start in done:
-            simulation.add(done.pop(simulation.remaining.start))
+            left = sum(len(each.seeds) for each in unsent)
+            count = max(1, min(size, left // (2 * crew.size)))
+            whole = unsent.popleft()
+            batch, rest = whole.split(len(whole.seeds) if whole.stays_whole else count)
+            unsent.extendleft(rest)
+            sent.append(batch)
+            crew.send(batch)
+        for batch, findings in crew.receive():
+            size, done[batch] = _next_size(len(batch.seeds), findings.seconds), findings
+        while not experiment.finished and sent and sent[0] in done:
+            experiment.add(sent[0], done.pop(sent.popleft()))
         progress()

@@ -1,42 +1,37 @@
-"""A simulation under way. It needs no processes or threads."""
+"""Who wins, in one or more cases that are all played on the same seeds."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
-from time import perf_counter
 
-from attrs import evolve, frozen
-
-from skirmishlang.advice import WatchBattle, with_clause
-from skirmishlang.analysis.simulation.batches import Briefing, CaseTables
+from skirmishlang.analysis.simulation.batches import Batch
+from skirmishlang.analysis.simulation.caveats import Caveat, Doubter, on_the_change, on_the_sweep
+from skirmishlang.analysis.simulation.experiment import Case, Experiment
+from skirmishlang.analysis.simulation.stopping import (
+    Look,
+    changes_are_within,
+    looks_at_a_change,
+    looks_at_shares,
+    next_look,
+    shares_are_within,
+)
 from skirmishlang.analysis.simulation.summary import Summary, summarise
-from skirmishlang.analysis.simulation.tally import CaseTally, Findings, Incident
-from skirmishlang.battle.battle import MAX_TURNS
-from skirmishlang.bots.seats import same_for_all, seats_of
-from skirmishlang.diagnostics import Diagnostic
-from skirmishlang.loading import Game
+from skirmishlang.analysis.simulation.tally import DRAW, UNFINISHED, CaseTally, Findings
+from skirmishlang.analysis.statistics import DOUBT
+from skirmishlang.battle.battle import MAX_TURNS, Battle
+from skirmishlang.diagnostics import error
+from skirmishlang.names import key_of, listed
 
-# There are so many first seeds that two simulations hardly ever share a battle.
-_FIRST_SEEDS = 900_000_000
+__all__ = ["ENDLESS", "Case", "Simulation"]
 
-
-@frozen
-class Case:
-    """One version of a scenario. All the cases of a simulation are played on the same seeds."""
-
-    game: Game
-    label: str = ""
-    command: str = "skirmish run"  # what plays one of its battles, given a seed
+ENDLESS = 10**9  # So many battles leave it to `within` when to stop.
 
 
-def bots_for_all(games: Sequence[Game], bots: Mapping[str, str]) -> dict[str, str]:
-    """If two cases had different bots, a difference between them would say nothing of the rules."""
-    return same_for_all([game.battle(bots) for game in games], bots) if games[1:] else dict(bots)
+class Simulation(Experiment):
+    """With `within`, it stops before `battles` once every share is known so closely.
 
-
-class Simulation:
-    """Call `play` until it is `finished`, and `summaries` at any time."""
+    If the second of two cases is `compared` with the first, that is asked of the changes.
+    """
 
     def __init__(
         self,
@@ -45,61 +40,84 @@ class Simulation:
         seed: int,
         bots: Mapping[str, str] | None = None,
         max_turns: int = MAX_TURNS,
+        *,
+        within: float | None = None,
+        compared: bool = False,
+        measures: Sequence[str] = (),
     ) -> None:
-        self.cases, self.seed = tuple(cases), seed
-        first = int.from_bytes(sha256(str(seed).encode()).digest()) % _FIRST_SEEDS
-        self.seeds = range(first, first + battles)
-        games = [case.game for case in cases]
-        bots = bots_for_all(games, bots or {})
-        self.briefing = Briefing(
-            tuple((game.sources, game.settings) for game in games), bots, max_turns, games[0].limits
-        )
-        self.findings = Findings(tuple(CaseTally() for _ in cases))
-        self.seconds = 0.0
-        self.tables = CaseTables(games, bots, max_turns)
-        self.seats = seats_of([each.battle for each in self.tables.tables])
-        self._began = perf_counter()
+        super().__init__(cases, seed, bots, max_turns, measures)
+        self.within, self.compared = within, compared
+        if compared:
+            _check_the_sides(*(each.battle for each in self.tables.tables))
+        self.tallies = tuple(CaseTally() for _ in cases)
+        self._looks = [Look(battles, DOUBT)]
+        if within is not None:
+            self._looks = (looks_at_a_change if compared else looks_at_shares)(within)
+        self._most = min(battles, self._looks[-1].battles)
+        self._doubter = Doubter(max_turns, self.first_seed)
+        self.round = self._plan()
 
     @property
-    def remaining(self) -> range:
-        return self.seeds[self.findings.battles :]
+    def expected(self) -> int:
+        return self._most
 
     @property
-    def finished(self) -> bool:
-        return bool(self.findings.faults) or not self.remaining
+    def findings(self) -> Findings:
+        return Findings(self.tallies, self.played, self._warnings, self.faults)
 
-    def play(self, battles: int) -> None:
-        """Play at most this many more."""
-        if not self.finished:
-            self.add(self.tables.play(self.remaining[:battles]))
+    @property
+    def doubt(self) -> float:
+        return next_look(self._looks, self.played).doubt
 
-    def add(self, batch: Findings) -> None:
-        """Count the batch that comes next in the order of the seeds."""
-        self.seconds = perf_counter() - self._began
-        self.findings += batch
+    @property
+    def is_sure(self) -> bool:
+        """Whether it has got to be `within` what was asked."""
+        played, doubt, within = self.played, self.doubt, self.within
+        if within is None or not played:
+            return False
+        results = {DRAW, UNFINISHED}.union(*(each.results for each in self.tallies))
+        if self.compared:
+            return changes_are_within(map(self.tallies[1].moves, results), played, doubt, within)
+        counts = [tally.results[result] for tally in self.tallies for result in results]
+        return shares_are_within(counts, played, doubt, within)
+
+    def _plan(self) -> list[Batch]:
+        if self.played >= self._most or self.is_sure:
+            return []
+        until = min(self._most, next_look(self._looks, self.played + 1).battles)
+        seeds = range(self.first_seed + self.played, self.first_seed + until)
+        return [Batch(tuple(range(len(self.cases))), seeds)]
+
+    def _count(self, batch: Batch, findings: Findings) -> None:
+        # This is one new value, so that Ctrl-C never finds the counts half added.
+        self.tallies = tuple(a + b for a, b in zip(self.tallies, findings.tallies, strict=True))
 
     def summaries(self) -> list[Summary]:
         """One for each case."""
-        parts = zip(self.cases, self.findings.tallies, self.tables.tables, strict=True)
+        parts = zip(self.cases, self.tallies, self.tables.tables, strict=True)
         return [
-            summarise(case.label, case.command, tally, table.battle.board)
+            summarise(case.label, case.command, tally, table, self.doubt)
             for case, tally, table in parts
         ]
 
-    def diagnostics(self) -> list[Diagnostic]:
-        """The warnings that battles gave, and the fault that stopped them, each with its seed."""
-        incidents = (*self.findings.warnings.values(), *self.findings.faults)
-        return [self._traced(each) for each in incidents]
+    def caveats(self, compared: bool = False) -> list[Caveat]:
+        """The grave ones come first."""
+        if not self.played:
+            return []
+        games = [each.game for each in self.cases]
+        played = list(zip(games, self.tables.tables, self.tallies, strict=True))
+        if compared or self.compared:
+            found = [*on_the_change(games[0], *played[1]), *self._doubter.of(played[1:])]
+        else:
+            found = [*on_the_sweep(self.tallies), *self._doubter.of(played)]
+        found += self._doubter.of_endings(self.cases, self.tallies)
+        return sorted(found, key=lambda each: not each.is_grave)
 
-    def _traced(self, incident: Incident) -> Diagnostic:
-        case, found = self.cases[incident.case], incident.diagnostic
-        # A worker knows a file by its name, and not by where the user keeps it.
-        layers = case.game.checker.book.layers if case.game.checker else []
-        own = {file.source.name: file.source for layer in layers for file in layer.files}
-        source = own.get(found.span.source.name, found.span.source)
-        return evolve(
-            found,
-            message=f"{found.message} (in the battle of seed {incident.seed})",
-            span=evolve(found.span, source=source),
-            advice=with_clause(found.advice, WatchBattle(case.command, incident.seed)),
-        )
+
+def _check_the_sides(before: Battle, after: Battle) -> None:
+    """House rules may add a side, but results are compared side by side."""
+    was, now = ([each.name for each in battle.board.sides] for battle in (before, after))
+    if any(key_of(a) != key_of(b) for a, b in zip(was, now, strict=False)):
+        message = f"this has the sides {listed(now)}, so it is no version of one with {listed(was)}"
+        advice = "compare versions of one scenario, with its sides in the same order"
+        raise error("other-sides", message, after.scenario.span, advice)

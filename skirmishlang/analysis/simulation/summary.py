@@ -7,8 +7,11 @@ from collections.abc import Iterator
 
 from attrs import asdict, frozen
 
-from skirmishlang.analysis.simulation.tally import DRAW, UNFINISHED, CaseTally
-from skirmishlang.analysis.statistics import wilson_interval
+from skirmishlang.analysis.simulation.batches import CaseTable
+from skirmishlang.analysis.simulation.measures import Measure, measures_in
+from skirmishlang.analysis.simulation.rule_parts import Used, usage_in
+from skirmishlang.analysis.simulation.tally import DRAW, NOBODY, UNFINISHED, CaseTally
+from skirmishlang.analysis.statistics import DOUBT, exact_interval, wilson_interval
 from skirmishlang.board.board import Board
 
 
@@ -20,6 +23,7 @@ class Share:
     side: str | None  # It is None for draws and for unfinished battles.
     count: int
     battles: int
+    doubt: float = DOUBT  # It is less where the number of battles depended on how they went.
 
     @property
     def name(self) -> str:
@@ -31,7 +35,9 @@ class Share:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.count, self.battles)
+        if self.doubt == DOUBT:
+            return wilson_interval(self.count, self.battles)
+        return exact_interval(self.count, self.battles, self.doubt)
 
 
 @frozen
@@ -66,6 +72,9 @@ class Summary:
     lengths: dict[int, int]  # This counts the battles of each number of turns, shortest first.
     units: tuple[UnitRecord, ...]
     examples: tuple[Example, ...]
+    kills_by_nobody: float
+    measures: tuple[Measure, ...]
+    usage: tuple[Used, ...]
 
     @property
     def wins(self) -> tuple[Share, ...]:
@@ -82,14 +91,18 @@ class Summary:
             "lengths": [{"turns": turns, "battles": n} for turns, n in self.lengths.items()],
             "units": [asdict(each) for each in self.units],
             "examples": [asdict(each) for each in self.examples],
+            "kills_by_nobody": self.kills_by_nobody,
+            "measures": [each.as_json() for each in self.measures],
+            "usage": [asdict(each) for each in self.usage],
         }
 
 
-def summarise(label: str, command: str, tally: CaseTally, board: Board) -> Summary:
-    results: Counter[int] = Counter()
+def summarise(
+    label: str, command: str, tally: CaseTally, table: CaseTable, doubt: float = DOUBT
+) -> Summary:
+    results, board = tally.results, table.battle.board
     lengths: Counter[int] = Counter()
-    for (result, turns), count in tally.lengths.items():
-        results[result] += count
+    for (_, turns), count in tally.lengths.items():
         lengths[turns] += count
     battles = results.total()
     names: dict[int, str | None] = {
@@ -100,11 +113,16 @@ def summarise(label: str, command: str, tally: CaseTally, board: Board) -> Summa
         label,
         command,
         battles,
-        tuple(Share(result, name, results[result], battles) for result, name in names.items()),
+        tuple(
+            Share(result, name, results[result], battles, doubt) for result, name in names.items()
+        ),
         tally.turns / max(1, battles),
         dict(sorted(lengths.items())),
         tuple(_unit_records(tally, board, max(1, battles))),
         tuple(_examples(tally, names)) if battles else (),
+        tally.kills[NOBODY] / max(1, battles),
+        measures_in(tally, table.battle, table.measures),
+        usage_in(tally, table.parts),
     )
 
 

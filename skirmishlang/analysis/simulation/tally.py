@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from attrs import define, evolve, field, frozen
+from attrs import define, field, frozen
 
 from skirmishlang.diagnostics import Diagnostic
 
 # A battle's result is the index of the side that won, or one of these.
 DRAW, UNFINISHED = -1, -2
+NOBODY = -1  # It stands for a unit, and has the kills that no enemy made.
+Measured = float | str  # An amount, or any other value in words.
 
 
 class BattleEnding(NamedTuple):
     result: int
     turns: int
     left: int  # The winner has this many models left.
+    dice: int  # So many dice and cards were left to chance.
+    fallen: tuple[int, ...]  # The unit of each loss, in order.
 
 
 @define
@@ -34,14 +38,21 @@ class CaseTally:
     # Against the first case on the same seed: the two results, and the squared gaps in length.
     pairs: Counter[tuple[int, int]] = field(factory=Counter)
     squared_gaps: int = 0
+    unlike_first: int = 0  # The battles that went in any way otherwise than in the first case.
+    with_luck: int = 0  # The battles in which anything was left to chance.
+    # The key is the number of a part of the rules, and the answer if it is a choice.
+    uses: Counter[tuple[int, str]] = field(factory=Counter)
+    measured: Counter[tuple[int, Measured]] = field(factory=Counter)  # by the measure's number
 
     def count(self, seed: int, ending: BattleEnding, in_first_case: BattleEnding) -> None:
-        result, turns, left = ending
+        result, turns, left = ending[:3]
         self.lengths[result, turns] += 1
         self.seed_of_length.setdefault((result, turns), seed)
         self.seed_of_margin.setdefault((result, left), seed)
         self.pairs[in_first_case.result, result] += 1
         self.squared_gaps += (turns - in_first_case.turns) ** 2
+        self.unlike_first += ending != in_first_case
+        self.with_luck += ending.dice > 0
 
     def __add__(self, later: CaseTally) -> CaseTally:
         return CaseTally(
@@ -53,7 +64,23 @@ class CaseTally:
             later.seed_of_margin | self.seed_of_margin,
             self.pairs + later.pairs,
             self.squared_gaps + later.squared_gaps,
+            self.unlike_first + later.unlike_first,
+            self.with_luck + later.with_luck,
+            self.uses + later.uses,
+            self.measured + later.measured,
         )
+
+    @property
+    def results(self) -> Counter[int]:
+        results: Counter[int] = Counter()
+        for (result, _), count in self.lengths.items():
+            results[result] += count
+        return results
+
+    def moves(self, result: int) -> tuple[int, int]:
+        """On how many seeds a result was gained, and on how many lost, against the first case."""
+        gained = sum(n for (was, now), n in self.pairs.items() if was != now == result)
+        return gained, sum(n for (was, now), n in self.pairs.items() if now != was == result)
 
     @property
     def turns(self) -> int:
@@ -67,24 +94,15 @@ class Incident:
     case: int
     seed: int
     diagnostic: Diagnostic
+    forces: str = ""  # These fought, if they were not the scenario's own.
 
 
 @frozen
 class Findings:
-    """A run of seeds, each played in every case. A fault ends it."""
+    """A run of seeds, each played in some cases. A fault ends it."""
 
     tallies: tuple[CaseTally, ...]
     battles: int = 0
     warnings: dict[tuple[str, int], Incident] = field(factory=dict)  # The key is a file and a line.
     faults: tuple[Incident, ...] = ()
-    seconds: float = field(default=0.0, eq=False)  # The last batch took this long.
-
-    def __add__(self, later: Findings) -> Findings:
-        """A new value, so that Ctrl-C never finds the counts half added."""
-        new = {line: each for line, each in later.warnings.items() if line not in self.warnings}
-        return evolve(
-            later,
-            tallies=tuple(a + b for a, b in zip(self.tallies, later.tallies, strict=True)),
-            battles=self.battles + later.battles,
-            warnings=self.warnings | new,
-        )
+    seconds: float = field(default=0.0, eq=False)  # It took this long.

@@ -12,7 +12,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-from skirmishlang.analysis.simulation.batches import Briefing, CaseTables
+from skirmishlang.analysis.simulation.batches import Batch, Briefing, CaseTables
 from skirmishlang.analysis.simulation.tally import Findings
 from skirmishlang.diagnostics import error, whole_file
 
@@ -36,7 +36,7 @@ class _Worker:
             self.process = multiprocessing.get_context("spawn").Process(
                 target=_serve, args=(far_end,), daemon=True
             )
-        self.seeds: range | None = None
+        self.batch: Batch | None = None
         self.tries = 0
         self.briefed = tables is not None
         with far_end:
@@ -53,16 +53,16 @@ class Workers:
         self.briefing, self.tables, self.size = briefing, tables, size
         self._workers: list[_Worker] = []
 
-    def send(self, seeds: range, tries: int = 1) -> None:
+    def send(self, batch: Batch, tries: int = 1) -> None:
         while len(self._workers) < self.size:
             self._hire()
-        worker = next(each for each in self._workers if each.seeds is None)
-        worker.seeds, worker.tries = seeds, tries
+        worker = next(each for each in self._workers if each.batch is None)
+        worker.batch, worker.tries = batch, tries
         with suppress(OSError):  # If the worker has died, `receive` will find that out.
             if not worker.briefed:
                 worker.briefed = True
                 worker.pipe.send(self.briefing)
-            worker.pipe.send(seeds)
+            worker.pipe.send(batch)
 
     def _hire(self) -> None:
         try:
@@ -76,28 +76,29 @@ class Workers:
             message = f"another worker cannot be started: {failure.strerror}"
             raise error("lost-worker", message, whole_file("--jobs"), "give fewer jobs") from None
 
-    def receive(self) -> list[tuple[range, Findings]]:
-        busy = [(each, each.seeds) for each in self._workers if each.seeds is not None]
+    def receive(self) -> list[tuple[Batch, Findings]]:
+        busy = [(each, each.batch) for each in self._workers if each.batch is not None]
         ready = wait([worker.pipe for worker, _ in busy], _SECONDS_TO_WAIT)
         done = []
-        for worker, seeds in busy:
+        for worker, batch in busy:
             if worker.pipe in ready:
                 try:
-                    done.append((seeds, worker.pipe.recv()))
-                    worker.seeds = None
+                    done.append((batch, worker.pipe.recv()))
+                    worker.batch = None
                 except (EOFError, OSError):
-                    self._replace(worker, seeds)
+                    self._replace(worker, batch)
         return done
 
-    def _replace(self, worker: _Worker, seeds: range) -> None:
+    def _replace(self, worker: _Worker, batch: Batch) -> None:
         worker.stop()
         self._workers.remove(worker)
         if worker.tries == _TRIES_AT_A_BATCH:
+            seeds = batch.seeds
             which = f"seeds {seeds[0]} to {seeds[-1]}" if seeds[1:] else f"seed {seeds[0]}"
             message = f"one worker after another was stopped while it played {which}"
             advice = "the machine may be short of memory; try --jobs 1"
             raise error("lost-worker", message, whole_file("--jobs"), advice)
-        self.send(seeds, worker.tries + 1)
+        self.send(batch, worker.tries + 1)
 
     def close(self) -> None:
         for worker in self._workers:

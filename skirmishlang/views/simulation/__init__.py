@@ -1,1 +1,1 @@
-"""The results of a simulation: in the terminal, as a page and as a spreadsheet."""
+"""What `simulate`, `balance` and `price` found: for the terminal, a page or a spreadsheet."""

@@ -63,3 +63,17 @@ def _rows(summary: Summary) -> Iterator[dict[str, object]]:
         means = {"models": unit.models, "losses": unit.losses, "kills": unit.kills}
         for figure, mean in means.items():
             yield {"figure": figure, "side": unit.side, "unit": unit.unit, "value": mean}
+    yield {"figure": "kills_by_nobody", "value": summary.kills_by_nobody}
+    for measure in summary.measures:
+        if measure.mean is not None:
+            ends = dict(zip(("low", "high"), measure.interval or (), strict=False))
+            yield {"figure": "measure", "unit": measure.expression, "value": measure.mean, **ends}
+        for value, count in measure.values.items():
+            yield {
+                "figure": "measured",
+                "unit": measure.expression,
+                "battles": count,
+                "value": value,
+            }
+    for used in summary.usage:
+        yield {"figure": used.kind, "unit": used.name, "value": used.count / summary.battles}

@@ -2,60 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from skirmishlang.analysis.simulation.measures import Measure
+from skirmishlang.analysis.simulation.rule_parts import ACTION
 from skirmishlang.analysis.simulation.summary import Share, Summary
 from skirmishlang.board.pieces import Side
 from skirmishlang.views.simulation import verdicts
+from skirmishlang.views.simulation.terminal_parts import (
+    BAR,
+    bar,
+    closing,
+    columns,
+    note,
+    opening,
+    section,
+)
 from skirmishlang.views.simulation.verdicts import Results, likely_range, percent
 from skirmishlang.views.terminal.console import plain, side_style
 
-_BAR = 24
 _MOST_BARS = 12
 
 
 def print_results(console: Console, results: Results) -> None:
-    console.print(plain(results.title, "bold").append(f"  ({results.extent})", "dim"))
+    opening(console, results.title, results.extent, results.caveats)
     summaries = results.summaries
-    _section(console, "Results", _shares(console, summaries))
-    console.print(plain(f"  {verdicts.INTERVALS}", "dim"))
+    section(console, "Results", _shares(console, summaries))
+    note(console, verdicts.INTERVALS)
     if len(summaries) == 1:
         (only,) = summaries
-        _section(
-            console, f"Length: {only.mean_turns:.1f} turns on average", _lengths(console, only)
-        )
-        _section(console, "Units, in an average battle", _units(only))
-        _section(console, f"Battles to watch: {only.command} --seed N", _examples(only))
+        section(console, f"Length: {only.mean_turns:.1f} turns on average", _lengths(console, only))
+        for measure in only.measures:
+            heading = ": ".join(filter(None, [measure.expression, verdicts.on_the_mean(measure)]))
+            section(
+                console, heading, _histogram(console, "value", verdicts.spread(measure, _MOST_BARS))
+            )
+        section(console, "Units, in an average battle", _units(only))
+        if actions := [each for each in only.usage if each.kind == ACTION and each.count]:
+            taken = (f"{each.name} {each.count / only.battles:.3g}" for each in actions)
+            section(console, "Actions, in an average battle", columns("<", [[", ".join(taken)]]))
+        section(console, f"Battles to watch: {only.command} --seed N", _examples(only))
     else:
         rows = [(each.label, f"{each.mean_turns:.1f}") for each in summaries]
-        _section(console, "Turns, on average", _table("<>", rows))
-    console.print()
-    for number, sentence in enumerate(results.verdict):
-        console.print(plain(sentence, "" if number else "bold"), soft_wrap=True)
+        section(console, "Turns, on average", columns("<>", rows))
+        for number, measure in enumerate(summaries[0].measures):
+            rows = [(each.label, _in_brief(each.measures[number])) for each in summaries]
+            section(console, measure.expression, columns("<<", rows))
+    closing(console, results.verdict)
 
 
-def _section(console: Console, heading: str, table: Table) -> None:
-    console.print(Text("\n") + plain(heading, "bold"), soft_wrap=True)
-    console.print(Padding(table, (0, 0, 0, 2), expand=False))
-
-
-def _table(alignment: str, rows: Iterable[Sequence[str | Text]], *headings: str) -> Table:
-    table = Table(box=None, pad_edge=False, show_header=bool(headings), header_style="dim")
-    for sign, heading in zip(alignment, headings or [""] * len(alignment), strict=True):
-        table.add_column(heading, justify="right" if sign == ">" else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
-    return table
-
-
-def _bar(console: Console, fraction: float, style: str, width: int = _BAR) -> Text:
-    block, sliver = ("#", ".") if console.options.ascii_only else ("█", "▏")
-    return Text(block * round(fraction * width) or sliver * (fraction > 0), style)
+def _in_brief(measure: Measure) -> str:
+    counts = (f"{value} in {count:,}" for value, count in verdicts.spread(measure, 4))
+    return verdicts.on_the_mean(measure) or ", ".join(counts)
 
 
 def _style(share: Share) -> str:
@@ -72,21 +74,24 @@ def _shares(console: Console, summaries: Sequence[Summary]) -> Table:
             f"{share.count:,}",
             percent(share.fraction),
             likely_range(share),
-            _bar(console, share.fraction, _style(share), _BAR // 2 if several else _BAR),
+            bar(console, share.fraction, _style(share), BAR // 2 if several else BAR),
         ]
         for summary in summaries
         for share in summary.shares
         if share.side or share.result in happened or not several
     ]
     headings = [""] * several + ["", "battles", "share", "likely range", ""]
-    return _table("<" * several + "<>>><", rows, *headings)
+    return columns("<" * several + "<>>><", rows, *headings)
 
 
 def _lengths(console: Console, summary: Summary) -> Table:
-    bands = verdicts.bands(summary.lengths, _MOST_BARS)
+    return _histogram(console, "turns", verdicts.bands(summary.lengths, _MOST_BARS))
+
+
+def _histogram(console: Console, heading: str, bands: Sequence[tuple[str, int]]) -> Table:
     most = max(count for _, count in bands)
-    rows = [(turns, f"{n:,}", _bar(console, n / most, "cyan")) for turns, n in bands]
-    return _table(">><", rows, "turns", "battles", "")
+    rows = [(turns, f"{n:,}", bar(console, n / most, "cyan")) for turns, n in bands]
+    return columns(">><", rows, heading, "battles", "")
 
 
 def _units(summary: Summary) -> Table:
@@ -100,9 +105,11 @@ def _units(summary: Summary) -> Table:
         )
         for each in summary.units
     ]
-    return _table("<<>>>", rows, "side", "unit", "models", "losses", "kills")
+    if summary.kills_by_nobody:
+        rows.append(("", verdicts.NOBODY, "", "", f"{summary.kills_by_nobody:.2f}"))
+    return columns("<<>>>", rows, "side", "unit", "models", "losses", "kills")
 
 
 def _examples(summary: Summary) -> Table:
     rows = [(str(each.seed), verdicts.describe(each)) for each in summary.examples]
-    return _table("><", rows, "seed", "")
+    return columns("><", rows, "seed", "")

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from math import floor, log10
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skirmishlang import names
+from skirmishlang.analysis.simulation.caveats import Caveat
 from skirmishlang.analysis.simulation.comparison import (
     Comparison,
     Shift,
@@ -14,14 +17,18 @@ from skirmishlang.analysis.simulation.comparison import (
     leader,
     most_even,
 )
+from skirmishlang.analysis.simulation.experiment import Experiment
+from skirmishlang.analysis.simulation.measures import Measure
 from skirmishlang.analysis.simulation.simulation import Simulation
 from skirmishlang.analysis.simulation.summary import Example, Share, Summary
 from skirmishlang.analysis.simulation.tally import DRAW
-from skirmishlang.analysis.statistics import wilson_interval
 from skirmishlang.bots.seats import played_by
 from skirmishlang.names import counted, listed
 
 KILLS = "A kill goes to the enemy unit that struck the blow. Other losses are nobody's kill."
+NOBODY = "(nobody)"
+PRACTICE = "The ranges cover the luck of the dice, and not that of any practice that the bots had."
+_NOT_LUCK = "That is more than luck"
 INTERVALS = "The true share lies in its likely range 19 times in 20."
 
 
@@ -33,24 +40,87 @@ class Results:
     seed: int
     summaries: Sequence[Summary]
     verdict: Sequence[str]  # The first sentence is the answer.
+    caveats: Sequence[Caveat]
 
     @staticmethod
     def of(simulation: Simulation, compared: bool = False) -> Results:
         """Several cases are a sweep, unless the second is `compared` with the first."""
         summaries = simulation.summaries()
+        compared = compared or simulation.compared
+        caveats = simulation.caveats(compared)
         if compared:
             verdict = _on_the_change(compare(simulation))
         else:
             verdict = _on_the_sweep(summaries) if summaries[1:] else _on_fairness(summaries[0])
-        if max(each.shares[-1].fraction for each in summaries) >= 0.05:
-            verdict.append("Unfinished battles ran out of orders, or reached --max-turns.")
-        verdict += filter(None, [played_by(simulation.seats)])
-        return Results(simulation.cases[0].game.program.title, simulation.seed, summaries, verdict)
+        verdict = [
+            *with_doubt(verdict, caveats),
+            *_on_stopping(simulation),
+            *on_the_bots(simulation),
+        ]
+        title = simulation.cases[0].game.program.title
+        return Results(title, simulation.seed, summaries, verdict, caveats)
 
     @property
     def extent(self) -> str:
         each = " for each case" if self.summaries[1:] else ""
         return f"{counted(self.summaries[0].battles, 'battle')}{each}, seed {self.seed}"
+
+
+def with_doubt(verdict: Sequence[str], caveats: Sequence[Caveat]) -> list[str]:
+    """Under a grave caveat, the figures are only of how the bots played, whatever luck did."""
+    if not any(each.is_grave for each in caveats):
+        return list(verdict)
+    answer, *rest = verdict
+    rest = [each for each in rest if not each.startswith(_NOT_LUCK)]
+    return [f"In doubt, for the reasons above. As it was played: {answer}", *rest]
+
+
+def on_the_bots(experiment: Experiment, practised: bool = True) -> list[str]:
+    players = experiment.tables.tables[0].battle.players
+    may_practise = practised and any(hasattr(each, "study") for each in players)
+    return [*filter(None, [played_by(experiment.seats)]), *[PRACTICE] * may_practise]
+
+
+def _on_stopping(simulation: Simulation) -> list[str]:
+    if simulation.within is None:
+        return []
+    what = "change" if simulation.compared else "share"
+    within = f"within {100 * simulation.within:g} in 100"
+    if simulation.is_sure:
+        return [f"Every {what} is known to {within}."]
+    return [f"It was stopped before every {what} was known to {within}."]
+
+
+def amount(measure: Measure, value: float) -> str:
+    return f"{round(value, 2) + 0.0:,g}{measure.unit}"
+
+
+def on_the_mean(measure: Measure) -> str:
+    """It is empty if the values are not amounts."""
+    if measure.mean is None:
+        return ""
+    words = f"{amount(measure, measure.mean)} on average"
+    if measure.interval:
+        low, high = (amount(measure, each) for each in measure.interval)
+        words += f" (likely {low} to {high})"
+    return words
+
+
+def spread(measure: Measure, most: int) -> list[tuple[str, int]]:
+    """A histogram of about this many bars. What is not an amount has bars of its own."""
+    amounts = measure.amounts
+    others = [(value, n) for value, n in measure.values.items() if isinstance(value, str)]
+    if others[most:]:
+        others[most - 1 :] = [("(others)", sum(n for _, n in others[most - 1 :]))]
+    if len(amounts) <= most:
+        return [*((amount(measure, value), n) for value, n in amounts.items()), *others]
+    rough = (max(amounts) - min(amounts)) / most
+    width = next(w for w in (n * 10 ** floor(log10(rough)) for n in (1, 2, 5, 10)) if w >= rough)
+    counts: Counter[int] = Counter()
+    for value, count in amounts.items():
+        counts[floor(value / width + 1e-9)] += count
+    every = range(min(counts), max(counts) + 1)
+    return [*((f"from {amount(measure, n * width)}", counts[n]) for n in every), *others]
 
 
 def percent(fraction: float) -> str:
@@ -98,7 +168,7 @@ def _on_fairness(summary: Summary) -> list[str]:
             f"This battle favours {first.name}: {score} for {second.name}.",
             "That is more than luck.",
         ]
-    most = wilson_interval(first.count, first.count + second.count)[1]
+    most = evolve(first, battles=first.count + second.count).interval[1]
     return [
         f"{first.name} and {second.name} may be evenly matched: {score} could be luck.",
         f"These battles cannot rule out a split as wide as {most * 100:.0f} to "

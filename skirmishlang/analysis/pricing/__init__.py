@@ -1,0 +1,1 @@
+"""What profiles and gear are worth in points, from battles between varied forces."""
