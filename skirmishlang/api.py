@@ -204,8 +204,8 @@ def price(
     cluster: str | None = None,
 ) -> PriceList:
     """What profiles and gear are worth, if the profile `base` costs so many `points`."""
-    if not (isinstance(points, int | float) and 0.1 <= points < 10_000):
-        raise ValueError(f"points is a number from 0.1 to 9999, not {points!r}")
+    if not (isinstance(points, int | float) and 1 <= points < 10_000):
+        raise ValueError(f"points is a number from 1 to 9999, not {points!r}")
     pricing = Pricing(
         _loaded(game),
         _texts("names", names),

@@ -55,4 +55,4 @@ class PriceList:
 
 def rounded(points: float) -> float:
     """Whole points, unless they are so few that a whole one would be coarse."""
-    return round(points, 0 if abs(points) >= 10 else 1 if abs(points) >= 1 else 2) + 0.0
+    return round(points, 0 if abs(points) >= 10 else 1) + 0.0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import exp
+from math import exp, inf
 
 from skirmishlang.analysis.pricing.armies import Recruiter
 from skirmishlang.analysis.pricing.model import Army, Clash, Fit, log_chance
@@ -15,6 +15,7 @@ from skirmishlang.analysis.simulation.caveats import Caveat, Doubter
 from skirmishlang.analysis.simulation.experiment import Case, Experiment
 from skirmishlang.analysis.simulation.line_ups import LineUp
 from skirmishlang.analysis.simulation.tally import CaseTally, Findings
+from skirmishlang.analysis.statistics import DOUBT
 from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.bots.seats import seats_of
 from skirmishlang.diagnostics import error
@@ -24,7 +25,7 @@ from skirmishlang.names import counted, listed, percent
 BASE_POINTS = 10.0
 _BATTLES_FOR_A_TROOP = 300
 _ROUNDS = 8
-_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP = 64, 8
+_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP = 64, 5
 _FEWEST_DECIDED = 20
 _MATTERS = 1.2  # A troop is worth this many times more or less than its price.
 _FLAT, _LOPSIDED, _VAGUE = 1.0, 0.85, 3.0
@@ -51,7 +52,8 @@ class Pricing(Experiment):
         troops = self.catalogue.troops
         battles = battles or _BATTLES_FOR_A_TROOP * len(troops)
         matchups = len(troops) * (len(troops) - 1) // 2
-        self._seeds = max(1, battles // (2 * max(_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP * matchups)))
+        pairs = max(_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP * matchups)
+        self._seeds = max(2, battles // (2 * pairs))  # To lay out a table costs about two battles.
         self._pairs = max(1, battles // (2 * self._seeds))
         self._recruiter = Recruiter(troops, self.catalogue.heads, seed)
         self._armies: list[tuple[Army, Army]] = []
@@ -139,8 +141,9 @@ class Pricing(Experiment):
             own, each = (self._points * fit.cost(it) for it in (one, other))
             low, high = (end and end * each for end in rates.interval(one, other))
             points = rates.rate(one, other) * each
-            # Of many matchups some will miss by luck, so one must miss by a margin.
-            is_beyond = (low or 0) > own * 1.05 or (high or own) < own / 1.05
+            # Of many matchups some will miss by luck, so they share the doubt between them.
+            least, most = rates.interval(one, other, DOUBT / len(troops))
+            is_beyond = (least or 0) * each > own or (most or inf) * each < own
             stands_out = is_beyond and max(points / own, own / points) >= _MATTERS
             yield Matchup(one.name, other.name, points, (low, high), own, stands_out)
 

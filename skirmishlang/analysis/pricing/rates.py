@@ -67,11 +67,13 @@ class Rates:
     def rate(self, one: Troop, other: Troop) -> float:
         return exp(self._best((one, other), self.steepness))
 
-    def interval(self, one: Troop, other: Troop) -> tuple[float | None, float | None]:
+    def interval(
+        self, one: Troop, other: Troop, doubt: float = DOUBT
+    ) -> tuple[float | None, float | None]:
         """By the likelihood ratio. An end is none if every battle went one way."""
         pair, steepness = (one, other), self.steepness
         best = self._best(pair, steepness)
-        least = self._likelihood(pair, best, steepness) - z_for(DOUBT) ** 2 / 2
+        least = self._likelihood(pair, best, steepness) - z_for(doubt) ** 2 / 2
 
         def is_likely(rate: float) -> bool:
             return self._likelihood(pair, rate, steepness) > least

@@ -90,10 +90,14 @@ class CaseTable:
 
     def _get_ready(self) -> None:
         """The board keeps what terrain does to each model. No one battle is to count that."""
+        board = self.battle.board
         self.battle.begin(0)
         with deep_stack():
-            for model in self.battle.board.models:
-                self.battle.board.going(model)
+            for model in board.models:
+                self.battle.meter.steps = 0
+                board.going(model)
+                if board.relief is not None:
+                    board.relief.eye_level(model)
         self._counter.keep_for_every_battle()
         self._is_ready = True
 
@@ -137,7 +141,10 @@ class CaseTables:
         skip_practice(table.battle)
         return table
 
-    def play(self, batch: Batch) -> Findings:
+    def play(self, batch: Batch | range) -> Findings:
+        """Bare seeds are played in every case."""
+        if isinstance(batch, range):
+            batch = Batch(tuple(range(len(self.tables))), batch)
         began, line_up = perf_counter(), batch.line_up
         tallies = tuple(CaseTally() for _ in batch.cases)
         warnings: dict[tuple[str, int], Incident] = {}

@@ -87,17 +87,18 @@ class Experiment(ABC):
         """Play at most this many more."""
         if not self.finished:
             batch, _ = self.round[0].split(battles)
-            self.add(batch, self.tables.play(batch))
+            self.add(self.tables.play(batch))
 
-    def add(self, batch: Batch, findings: Findings) -> None:
-        """Count the batch that the round begins with."""
+    def add(self, findings: Findings) -> None:
+        """Count the battles that come next in the round."""
+        batch, rest = self.round[0].split(findings.battles)
         self.seconds = perf_counter() - self._began
         self._count(batch, findings)
         self.played += findings.battles
         self.faults = findings.faults
         for line, warning in findings.warnings.items():
             self._warnings.setdefault(line, warning)
-        rest = self.round[0].split(len(batch.seeds))[1] + self.round[1:]
+        rest += self.round[1:]
         self.round = rest if rest or self.faults else self._plan()
 
     def diagnostics(self) -> list[Diagnostic]:

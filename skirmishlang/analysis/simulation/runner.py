@@ -115,5 +115,5 @@ def _share_out(experiment: Experiment, crew: Crew, progress: Callable[[], object
         for batch, findings in crew.receive():
             size, done[batch] = _next_size(len(batch.seeds), findings.seconds), findings
         while not experiment.finished and sent and sent[0] in done:
-            experiment.add(sent[0], done.pop(sent.popleft()))
+            experiment.add(done.pop(sent.popleft()))
         progress()

@@ -53,13 +53,17 @@ class Simulation(Experiment):
         self._looks = [Look(battles, DOUBT)]
         if within is not None:
             self._looks = (looks_at_a_change if compared else looks_at_shares)(within)
-        self._most = min(battles, self._looks[-1].battles)
+        self.seeds = range(self.first_seed, self.first_seed + min(battles, self._looks[-1].battles))
         self._doubter = Doubter(max_turns, self.first_seed)
         self.round = self._plan()
 
     @property
     def expected(self) -> int:
-        return self._most
+        return len(self.seeds)
+
+    @property
+    def remaining(self) -> range:
+        return self.seeds[self.played :]
 
     @property
     def findings(self) -> Findings:
@@ -82,10 +86,9 @@ class Simulation(Experiment):
         return shares_are_within(counts, played, doubt, within)
 
     def _plan(self) -> list[Batch]:
-        if self.played >= self._most or self.is_sure:
+        if not self.remaining or self.is_sure:
             return []
-        until = min(self._most, next_look(self._looks, self.played + 1).battles)
-        seeds = range(self.first_seed + self.played, self.first_seed + until)
+        seeds = self.seeds[self.played : next_look(self._looks, self.played + 1).battles]
         return [Batch(tuple(range(len(self.cases))), seeds)]
 
     def _count(self, batch: Batch, findings: Findings) -> None:

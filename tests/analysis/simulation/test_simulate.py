@@ -82,8 +82,8 @@ def test_the_number_of_jobs_makes_no_difference(simulate):
 
 
 def test_neighbouring_seeds_share_no_battles():
-    one, two = (Simulation([Case(game_of(DUEL))], 10_000, seed).first_seed for seed in (1, 2))
-    assert abs(one - two) > 10_000
+    one, two = (Simulation([Case(game_of(DUEL))], 10_000, seed).seeds for seed in (1, 2))
+    assert not set(one) & set(two)
 
 
 def test_a_fault_names_its_seed_and_its_line(simulate, skirmish):
