@@ -99,6 +99,7 @@ def by_luck(decided: int) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("scenario", nargs="?")
+    parser.add_argument("--with", action="append", default=[], dest="house_rules")
     parser.add_argument("--set", action="append", default=[], dest="settings")
     parser.add_argument("--battles", type=int, help="for the pricing")
     parser.add_argument("--pairs", type=int, default=20)
@@ -108,7 +109,7 @@ def main() -> int:
     asked = parser.parse_args()
     small = SourceSet({"small.skirm": SMALL}, "small.skirm")
     game = (
-        load(asked.scenario, (), asked.settings)
+        load(asked.scenario, asked.house_rules, asked.settings)
         if asked.scenario
         else load_sources(small, asked.settings, installed=True)
     )

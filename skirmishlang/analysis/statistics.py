@@ -62,8 +62,8 @@ def _log_likelihood(count: int, total: int, chance: float) -> float:
 
 
 @lru_cache(maxsize=4096)
-def running_interval(count: int, total: int) -> tuple[float, float]:
-    """A confidence sequence: 19 times in 20, it holds the true share after every battle at once.
+def running_interval(count: int, total: int, doubt: float = DOUBT) -> tuple[float, float]:
+    """A confidence sequence: but for its `doubt`, it holds the truth after all battles at once.
 
     It is Robbins's, from a beta mixture of likelihood ratios.
     """
@@ -71,7 +71,7 @@ def running_interval(count: int, total: int) -> tuple[float, float]:
     def log_beta(one: int, other: int) -> float:
         return lgamma(one) + lgamma(other) - lgamma(one + other)
 
-    least = log_beta(_PRIOR + count, _PRIOR + total - count) - log_beta(_PRIOR, _PRIOR) + log(DOUBT)
+    least = log_beta(_PRIOR + count, _PRIOR + total - count) - log_beta(_PRIOR, _PRIOR) + log(doubt)
 
     def lowest(count: int) -> float:
         if count == 0:

@@ -25,9 +25,10 @@ from skirmishlang.names import counted, listed, percent
 BASE_POINTS = 10.0
 _BATTLES_FOR_A_TROOP = 300
 _ROUNDS = 8
-_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP = 64, 5
+_FEWEST_PAIRS, _PAIRS_FOR_A_MATCHUP = 48, 5
 _FEWEST_DECIDED = 20
 _MATTERS = 1.2  # A troop is worth this many times more or less than its price.
+_MANY_BENCHED = 0.1
 _FLAT, _LOPSIDED, _VAGUE = 1.0, 0.85, 3.0
 
 
@@ -163,6 +164,9 @@ class Pricing(Experiment):
             yield Caveat(f"The rules name {names}, which therefore fought in every battle.")
         if venue.left_out:
             yield Caveat(f"Two sides fought, without {listed(it.name for it in venue.left_out)}.")
+        if (benched := self._tally.benched / max(1, self._tally.figures)) >= _MANY_BENCHED:
+            words = f"{percent(benched, 0)} of the models that were bought never left the reserve."
+            yield Caveat(f"{words} Prices need rules that let a whole force fight.", True)
         if venue.has_orders:
             yield Caveat("The scenario's orders were left out, and bots played instead.")
         if (decided := sum(self._wins.values()) / max(1, self.played)) < 0.5:

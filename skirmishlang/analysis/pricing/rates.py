@@ -9,7 +9,7 @@ from skirmishlang.analysis.pricing.model import Clash, Fit, log_chance
 from skirmishlang.analysis.pricing.troops import Troop
 from skirmishlang.analysis.statistics import DOUBT, boundary, z_for
 
-_STEEPNESSES = [0.5 * 1.35**n for n in range(15)]
+_STEEPNESSES = [0.7 * 1.25**n for n in range(19)]
 _FURTHEST = log(8)  # A rate is looked for within this factor of what the prices make it.
 _SPREAD = 0.7  # It is taken to be about so near, until battles show otherwise.
 
@@ -32,13 +32,16 @@ class Rates:
                     self._results.setdefault((one, other), []).append((lead, seat, wins, losses))
                     self._results.setdefault((other, one), []).append((-lead, -seat, losses, wins))
         pairs = [(one, other) for one, other in self._results if one.name < other.name]
-        self.steepness = max(
-            _STEEPNESSES,
-            key=lambda k: (
-                sum(self._likelihood(it, self._best(it, k), k) for it in pairs)
-                - log(k / fit.steepness) ** 2 * 2
-            ),
-        )
+        support = {
+            each: sum(self._likelihood(pair, self._best(pair, each), each) for pair in pairs)
+            - log(each / fit.steepness) ** 2 / 2
+            for each in _STEEPNESSES
+        }
+        self.steepness = max(support, key=support.__getitem__)
+        least = support[self.steepness] - z_for(DOUBT) ** 2 / 2
+        self._likely = {
+            each: by - support[self.steepness] for each, by in support.items() if by > least
+        }
 
     def _guess(self, pair: tuple[Troop, Troop]) -> float:
         return log(self._fit.cost(pair[0]) / self._fit.cost(pair[1]))
@@ -71,12 +74,16 @@ class Rates:
         self, one: Troop, other: Troop, doubt: float = DOUBT
     ) -> tuple[float | None, float | None]:
         """By the likelihood ratio. An end is none if every battle went one way."""
-        pair, steepness = (one, other), self.steepness
-        best = self._best(pair, steepness)
-        least = self._likelihood(pair, best, steepness) - z_for(doubt) ** 2 / 2
+        pair, slack = (one, other), z_for(doubt) ** 2 / 2
+        best = self._best(pair, self.steepness)
+        # The steepness is unsure too, which matters where the battles were not close.
+        floors = {
+            each: self._likelihood(pair, self._best(pair, each), each) - slack - shortfall
+            for each, shortfall in self._likely.items()
+        }
 
         def is_likely(rate: float) -> bool:
-            return self._likelihood(pair, rate, steepness) > least
+            return any(self._likelihood(pair, rate, k) > floor for k, floor in floors.items())
 
         def end(furthest: float) -> float | None:
             return None if is_likely(furthest) else exp(boundary(is_likely, best, furthest))

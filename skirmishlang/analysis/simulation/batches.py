@@ -21,6 +21,7 @@ from skirmishlang.analysis.simulation.tally import (
     Incident,
     Measured,
 )
+from skirmishlang.board.pieces import Status
 from skirmishlang.bots.random_bot import RandomBot
 from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, our_fault, whole_file
 from skirmishlang.layers.sources import SourceSet
@@ -81,7 +82,7 @@ class CaseTable:
         self._counter.begin()
         self._casualties.fight(seed)
         self._values = self._measured() if self.measures else []
-        dice = battle.chance_source.position + self._has_whims
+        dice = battle.chance_source.position - self._casualties.first_die + self._has_whims
         fallen = tuple(self._casualties.fallen)
         if winner := state.winner:
             return BattleEnding(winner.index, state.turn, len(winner.models), dice, fallen)
@@ -89,15 +90,16 @@ class CaseTable:
         return BattleEnding(result, state.turn, 0, dice, fallen)
 
     def _get_ready(self) -> None:
-        """The board keeps what terrain does to each model. No one battle is to count that."""
+        """The board remembers each model's going and height. No one battle is to count those."""
         board = self.battle.board
         self.battle.begin(0)
         with deep_stack():
             for model in board.models:
                 self.battle.meter.steps = 0
                 board.going(model)
-                if board.relief is not None:
-                    board.relief.eye_level(model)
+            if board.relief is not None:
+                for viewer in (None, *board.models):
+                    board.relief.eye_level(viewer)
         self._counter.keep_for_every_battle()
         self._is_ready = True
 
@@ -118,6 +120,12 @@ class CaseTable:
         tally.absent.update(self._casualties.absent)
         tally.measured.update(enumerate(self._values))
         self._counter.add_to(tally)
+
+    def add_turnout_to(self, tally: CaseTally) -> None:
+        """A model that has never been set down still has the corner for its position."""
+        figures = [each for each in self.battle.board.models if not each.is_marker]
+        tally.figures += len(figures)
+        tally.benched += sum(it.status is Status.RESERVE and not (it.x or it.y) for it in figures)
 
 
 class CaseTables:
@@ -165,6 +173,8 @@ class CaseTables:
             for tally, (table, ending) in zip(tallies, fought, strict=True):
                 tally.count(seed, ending, fought[0][1])
                 table.add_to(tally)
+                if line_up:
+                    table.add_turnout_to(tally)
         return Findings(tallies, len(batch.seeds), warnings, seconds=perf_counter() - began)
 
 

@@ -24,6 +24,7 @@ class Casualties:
         self.fallen: list[int] = []
         self.killers: list[int] = []
         self.absent: list[int] = []
+        self.first_die: int = 0  # This is where the dice stood when it began.
         self._blows = BlowsAside(battle)
         watched = self._blows.watched
         self._of_models: dict[int, code.Field] = {f.slot: f for f in watched if f.owner == "model"}
@@ -40,6 +41,7 @@ class Casualties:
         self._blows.forget()
         self._blows.strikers.clear()
         battle.begin(seed)
+        self.first_die = battle.chance_source.position
         self._deadlock.forget()
         with deep_stack():
             while battle.state.outcome is None:

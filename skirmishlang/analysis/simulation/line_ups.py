@@ -19,6 +19,7 @@ from skirmishlang.layers.stack import COMMAND_LINE
 from skirmishlang.loading import Game, load_sources
 from skirmishlang.names import key_of
 from skirmishlang.program import whole
+from skirmishlang.program.core_names import CoreField
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -155,10 +156,12 @@ class Venue:
         line, force, first = self.listed[unit], self.force_of(unit), unit.roster[0]
         words = " in reserve" * force.in_reserve
         words += f" facing ({line.facing.span.text})" if line.facing else ""
+        # Only what says where and when it comes on is kept. The rest would alter its worth.
         fields = [
-            f"{it.name.span.text} = {it.value.span.text}"
-            for it in line.overrides
-            if self._is_of_units(it.name)
+            f"{each.name.span.text} = {each.value.span.text}"
+            for each in line.overrides
+            if each.name.key == CoreField.ZONE
+            or (force.in_reserve and self._is_of_units(each.name))
         ]
         return _Place(words, fields, Point(first.x, first.y) if force.positions else None)
 

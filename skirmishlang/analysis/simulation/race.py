@@ -19,7 +19,10 @@ FIRST_BATTLES = 12
 _GROWTH = 1.5
 _FEWEST_DECIDED = 0.1  # With fewer, a value is no fair fight but a stand-off.
 _BATTLES_TO_GIVE_UP = 40
-_FINALISTS = 2  # These are played twice as long as any other that is still in the race.
+_WORTH_FINDING = 0.4  # A value is played on while it may beat the best by this part of `within`.
+_FAR_OFF = 0.15
+_FEWEST_TO_CHOOSE = 40  # A value that looks perfect after fewer may only be lucky.
+_FINALISTS = 2  # These are played four times as long as any other that is still in the race.
 
 
 @define(eq=False)
@@ -52,7 +55,9 @@ class Score:
 
     @property
     def least_tilt(self) -> float:
-        lows, highs = zip(*self.intervals, strict=True)
+        """Only one end of a range can put a value out, so the two ends have twice the doubt."""
+        ends = (running_interval(each, self.decided, 2 * DOUBT) for each in self.wins)
+        lows, highs = zip(*ends, strict=True)
         return max(0.0, float(max(lows) - min(highs)) / 2)
 
     @property
@@ -98,13 +103,13 @@ class Race:
         return proof + sum(max(0, each.battles_for(self._longest)) for each in rivals)
 
     def _ranked(self) -> list[int]:
-        """A value with few battles may look even by luck, so each is handicapped by its error."""
+        """A value with few battles may look even by luck, so each is given half its error."""
         fought = [n for n, each in enumerate(self.scores) if not each.is_a_stand_off]
         return sorted(fought, key=self._mark)
 
     def _mark(self, value: int) -> float:
         score = self.scores[value]
-        return score.tilt + 0.5 / sqrt(max(score.decided, 0.25))
+        return score.tilt + 0.25 / sqrt(max(score.decided, 0.25))
 
     @property
     def best(self) -> int | None:
@@ -118,14 +123,28 @@ class Race:
         ranked = self._ranked()
         return [it for it in ranked if self.scores[it].least_tilt <= self._mark(ranked[0])]
 
+    def _worth_playing(self) -> list[int]:
+        """Those that may beat the best by enough to matter, or are so far off as to be soon out."""
+        contenders = self.contenders
+
+        def is_open(value: int) -> bool:
+            score, mark = self.scores[value], self._mark(contenders[0])
+            may_win = score.least_tilt <= mark - _WORTH_FINDING * self.within
+            return may_win or score.tilt > mark + _FAR_OFF
+
+        return contenders[:1] + list(filter(is_open, contenders[1:]))
+
     def _for_the_search(self) -> dict[int, int]:
         if not any(each.battles for each in self.scores):
             return dict.fromkeys(range(len(self.scores)), FIRST_BATTLES)
-        contenders, wanted = self.contenders, {}
+        contenders, wanted = self._worth_playing(), {}
         for place, value in enumerate(contenders):
             score = self.scores[value]
-            most = self._longest if place < _FINALISTS else self._longest // 2
-            if (contenders[1:] and score.decided < most) or not score.decided:
+            most = (
+                self._longest if place < _FINALISTS else max(_FEWEST_TO_CHOOSE, self._longest // 4)
+            )
+            is_tried = score.decided >= _FEWEST_TO_CHOOSE and not contenders[1:]
+            if score.decided < most and not is_tried:
                 growth = ceil(score.battles * (_GROWTH - 1))
                 wanted[value] = min(growth, max(FIRST_BATTLES, score.battles_for(most)))
         return dict(sorted(wanted.items()))

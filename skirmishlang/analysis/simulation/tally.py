@@ -40,6 +40,8 @@ class CaseTally:
     squared_gaps: int = 0
     unlike_first: int = 0  # The battles that went in any way otherwise than in the first case.
     with_luck: int = 0  # The battles in which anything was left to chance.
+    benched: int = 0  # Of the figures of all the battles, so many were never set down.
+    figures: int = 0
     # The key is the number of a part of the rules, and the answer if it is a choice.
     uses: Counter[tuple[int, str]] = field(factory=Counter)
     measured: Counter[tuple[int, Measured]] = field(factory=Counter)  # by the measure's number
@@ -66,6 +68,8 @@ class CaseTally:
             self.squared_gaps + later.squared_gaps,
             self.unlike_first + later.unlike_first,
             self.with_luck + later.with_luck,
+            self.benched + later.benched,
+            self.figures + later.figures,
             self.uses + later.uses,
             self.measured + later.measured,
         )

@@ -1,4 +1,9 @@
+from collections import Counter
+
+import pytest
+
 from skirmishlang.analysis.simulation.simulation import Case, Simulation
+from skirmishlang.loading import load
 from tests.analysis.simulation.duel import DUEL
 from tests.cases import game_of
 
@@ -46,3 +51,26 @@ def test_a_model_that_leaves_or_was_never_there_is_no_loss():
     simulation.play(100)
     ann = simulation.summaries()[0].units[0]
     assert ann.losses == 0 and 1.8 < ann.models < 2.2
+
+
+def test_a_loss_with_no_killer_goes_to_nobody():
+    text = DUEL.replace("= 4+", "= 7+") + "at end of turn:\n    wound(Ann, 1)\n"
+    simulation = Simulation([Case(game_of(text))], 2, seed=1)
+    simulation.play(2)
+    assert simulation.summaries()[0].kills_by_nobody == 1
+
+
+@pytest.mark.parametrize("name", ["old_wall", "hold_the_hill", "crossroads"])
+def test_kills_are_those_of_the_languages_killer(name, tmp_path):
+    rules = tmp_path / "asks.skirm"
+    rules.write_text(
+        'house rules "A"\nstate last: Model = none\nafter remove:\n    set last = killer\n'
+    )
+    simulation = Simulation([Case(load(name))], 1, seed=1)
+    simulation.play(1)
+    battle = load(name, [rules]).battle()
+    battle.begin(simulation.first_seed)
+    battle.play()
+    killers = [it.fields[battle.program.core_fields["killer"].slot] for it in battle.board.models]
+    counted = {each.unit: each.kills for each in simulation.summaries()[0].units if each.kills}
+    assert counted and counted == Counter(each.unit.name for each in killers if each)

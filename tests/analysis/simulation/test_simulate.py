@@ -206,3 +206,25 @@ def test_names_stay_text_in_the_terminal_and_on_the_page(simulate, visit):  # no
     assert len(page.requests) == 1 and not scrolls_sideways(page)
     red, blue = (bar.bounding_box()["width"] for bar in page.locator(".share .bar").all()[2:])
     assert red > 3 * blue > 0
+
+
+def test_a_measure_is_any_value_at_the_end(simulate):
+    flags = "--measure", "count(Red.models) - count(Blue.models)", "--measure", "winner"
+    answer = simulate(*flags, "--json").json
+    margin, winner = answer["measures"]
+    red, blue = answer["wins"].values()
+    assert margin["mean"] == pytest.approx((red - blue) / 300)
+    assert margin["interval"][0] < 1 / 3 < margin["interval"][1]
+    assert {each["value"]: each["battles"] for each in winner["values"]} == answer["wins"]
+    assert "on average (likely" in simulate(*flags, "--csv", "a.csv", "--report", "a.html").output
+    (fault,) = simulate("--measure", "Rad.models", "--json", status=1).json["diagnostics"]
+    assert fault["file"] == "--measure" and "Rad" in fault["message"]
+
+
+def test_against_takes_a_bundle_of_another_version(simulate, skirmish):
+    plain = simulate("--set", "reds=2", "--json", battles=50).json
+    skirmish("pack", "duel.skirm", "--set", "reds=2", "-o", "new.skirmz")
+    against = simulate("--against", "new.skirmz", "--json", battles=50).json["against"]
+    assert against["wins"] == plain["wins"]
+    other = DUEL.replace("side Red", "side Green")
+    assert "no version" in simulate("--against", "new.skirmz", text=other, status=1).output

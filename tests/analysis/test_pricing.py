@@ -1,0 +1,150 @@
+from math import exp, log
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import skirmishlang
+from skirmishlang.analysis.pricing.model import Clash, Fit
+from skirmishlang.analysis.pricing.pricing import Pricing
+from skirmishlang.analysis.pricing.rates import Rates
+from skirmishlang.analysis.pricing.troops import Item, Troop
+from skirmishlang.analysis.simulation.line_ups import LineUp, Venue
+from skirmishlang.diagnostics import SkirmishError
+from tests.analysis.simulation.duel import figures
+from tests.browser import PHONE, chromium, scrolls_sideways, visit  # noqa: F401
+from tests.cases import game_of
+
+# The side with more might wins, give or take a few dice, so a price is known: it is the might.
+SCALES = """\
+scenario "Scales"
+turn:
+    weighing
+stat might = 10
+profile Levy
+profile "Big <b>Ogre":
+    might = 30
+gear Pike:
+    might = 15
+phase weighing:
+    let one = sum(model.might for each model in Red.models) * (20 + roll 2d6)
+    let two = sum(model.might for each model in Blue.models) * (19 + roll 2d6)
+    win(if one > two then Red else Blue)
+board 30" x 20"
+side Red:
+    Line: 9 Levy at (2, 3)
+    Pikes: 2 Levy with Pike at (20, 3)
+side Blue:
+    Mob: 6 Levy, "Big <b>Ogre" at (6, 17)
+"""
+OGRE = "Big <b>Ogre"
+
+
+def test_it_finds_known_prices_and_writes_them_as_house_rules(skirmish, visit):  # noqa: F811
+    Path("scales.skirm").write_text(SCALES)
+    flags = (
+        "--base",
+        "Levy=20",
+        "--seed",
+        1,
+        "--jobs",
+        1,
+        "-o",
+        "prices.skirm",
+        "--report",
+        "p.html",
+    )
+    answer = skirmish("price", "scales.skirm", *flags, "--json").json
+    for name, truth in {"Levy": 20, OGRE: 60, "Pike": 10}.items():
+        low, high = answer["prices"][name]["interval"]
+        assert low <= truth <= high < low + 10
+    assert not answer["caveats"] and not any(each["stands_out"] for each in answer["matchups"])
+    spent = skirmishlang.odds(
+        skirmishlang.load("scales.skirm", house_rules=["prices.skirm"]), "Blue.points"
+    )
+    assert spent.mean == 6 * 20 + round(answer["prices"][OGRE]["points"])
+    page = visit(Path("p.html"), viewport=PHONE)
+    assert OGRE in page.inner_text(".matchups") and not scrolls_sideways(page)
+
+
+def test_the_number_of_jobs_makes_no_difference(skirmish):
+    Path("scales.skirm").write_text(SCALES)
+    flags = "price", "scales.skirm", "Pike", "--battles", 20, "--seed", 1
+    one, two = (skirmish(*flags, "--json", "--jobs", jobs).json for jobs in (1, 2))
+    assert figures(one) == figures(two) and list(one["prices"]) == ["Levy", "Pike"]
+    found = skirmishlang.price("scales.skirm", ["Pike"], battles=20, seed=1)
+    assert found.prices["Pike"].points == one["prices"]["Pike"]["points"]
+
+
+def test_rules_that_leave_models_in_reserve_put_the_prices_in_doubt(skirmish):
+    Path("scales.skirm").write_text(SCALES.replace("at (6, 17)", "in reserve"))
+    told = skirmish("price", "scales.skirm", "Pike", "--battles", 20, "--seed", 1).output
+    assert "never left the reserve" in told and "As it was played: If Levy costs 10: Pike" in told
+
+
+def test_a_price_that_depends_on_the_opponent_is_seen():
+    items = [Item(name, False, name) for name in ("Chump", "Ogre", "Archer")]
+    chump, ogre, archer = (Troop(each, (), None, 5) for each in items)
+    truth, rng, clashes = (
+        {(ogre, chump): 3.4, (ogre, archer): 1.0, (archer, chump): 2.0},
+        Random(1),
+        [],
+    )
+    for (one, other), rate in [*truth.items()] * 20:
+        count = round(6 * rate * rng.choice([0.7, 0.85, 1, 1.2, 1.4]))
+        chance = 1 / (1 + exp(-6 * log(6 * rate / count)))
+        wins = tuple(sum(rng.random() < chance for _ in range(8)) for _ in range(2))
+        clashes.append(Clash({one: 6}, {other: count}, wins, (8 - wins[0], 8 - wins[1])))
+    rates = Rates(Fit(items, clashes), clashes)
+    for pair, rate in truth.items():
+        low, high = rates.interval(*pair, 0.01)
+        assert low < rate < high < 1.25 * low
+
+
+def test_new_forces_take_the_places_of_the_old():
+    text = SCALES.replace("(6, 17)", "(6, 17) facing 180\n    Hero: Levy at (28, 17)") + (
+        "side Green:\n    Late: Levy at (15, 10)\nset Line.size = 3\n"
+        "victory fallen:\n    if not Hero.on_board:\n        win(Red)\n"
+        "orders:\n    turn 1:\n        expect Line.size = 3\n"
+    )
+    venue = Venue(game_of(text, settings=["Pikes.size=1"]))
+    battle = venue.game_for(
+        LineUp((("30 Levy", "2 Levy", "2 Levy"), ("4 Levy with Pike",)))
+    ).battle()
+    red, blue = battle.board.sides
+    assert [len(unit.models) for unit in (*red.roster, *blue.roster)] == [30, 2, 2, 1, 4]
+    assert max(each.y for each in red.models) < 10 and not battle.script
+    first = blue.roster[1].models[0]
+    assert (first.x, first.y, first.facing) == (6, 17, 180)
+    assert [each.name for each in (*venue.kept, *venue.left_out)] == ["Hero", "Green"]
+
+
+def test_where_all_have_gear_a_profile_is_priced_with_its_plainest_kit():
+    text = SCALES.replace("9 Levy", "9 Levy with Club").replace("with Pike", "with Club and Pike")
+    text = text.replace("6 Levy,", "6 Levy with Club,").replace('Ogre" at', 'Ogre" with Club at')
+    troops = Pricing(game_of(text + "gear Club\n"), (), 1).catalogue.troops
+    assert [next(each.units(1)) for each in troops] == [
+        "1 Levy with Club",
+        f'1 "{OGRE}" with Club',
+        "1 Levy with Club and Pike",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "base", "words"),
+    [
+        (["Pyke"], None, "no profile or gear called Pyke"),
+        (["Pike(3)"], None, "takes no value"),
+        (["Levy"], None, "nothing to price"),
+        ([], "Pike", "must be a profile"),
+    ],
+)
+def test_a_bad_name_is_refused_before_any_battle(names, base, words):
+    with pytest.raises(SkirmishError, match=words):
+        Pricing(game_of(SCALES), names, 1, base=base)
+
+
+def test_battles_that_nobody_wins_give_no_prices():
+    drawn = SCALES.replace("win(if one > two then Red else Blue)", "declare_draw()")
+    with pytest.raises(SkirmishError, match="only 0 of 8 battles had a winner"):
+        skirmishlang.price(game_of(drawn), battles=8, seed=1)
