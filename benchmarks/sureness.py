@@ -135,7 +135,7 @@ def check_real(tries: int) -> bool:
     game = load_sources(SourceSet({"duel.skirm": DUEL}, "duel.skirm"), installed=True)
     right, battles = [0, 0], 0
     for seed in range(tries):
-        low, high = skirmishlang.simulate(game, within=0.05, seed=seed).intervals["Red"]
+        low, high = skirmishlang.simulate(game, 10**6, within=0.05, seed=seed).intervals["Red"]
         right[0] += low <= truth(10) <= high
         found = skirmishlang.balance(game, "skill", VALUES, seed=seed)
         assert found.nearest and isinstance(found.nearest.value, int)

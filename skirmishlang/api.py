@@ -119,7 +119,7 @@ def replay(log: File, *, verify: bool = False, limits: Mapping[str, int] | None 
 
 def simulate(
     game: Game | File,
-    battles: int | None = None,
+    battles: int,
     *,
     within: float | None = None,
     measures: Sequence[str] = (),
@@ -129,10 +129,10 @@ def simulate(
     jobs: int = 1,
     cluster: str | None = None,
 ) -> Balance:
-    """Play so many battles, or until every share is known to `within` a fraction such as 0.03."""
+    """Play so many battles, or fewer if every share is then known to `within`, such as 0.03."""
     simulation = Simulation(
         [Case(_loaded(game))],
-        ENDLESS if battles is None and within else _at_least_one("battles", battles),
+        _at_least_one("battles", battles),
         _seed(seed),
         bots,
         _at_least_one("max_turns", max_turns),
@@ -278,7 +278,7 @@ def _seed(seed: int | None) -> int:
     return fresh_seed() if seed is None else seed
 
 
-def _at_least_one(name: str, number: int | None) -> int:
+def _at_least_one(name: str, number: int) -> int:
     if not isinstance(number, int) or number < 1:
         raise ValueError(f"{name} is a whole number above 0, not {number!r}")
     return number

@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 NOT_RUN = {"text", "json", "toml", "lua", "elisp", "output"}
+FEW_BATTLES = {"simulate": "2", "balance": "2", "price": "24"}
 CODE = re.compile(r"`([^`]+)`")
 # By the heading of a column of language.md: the places where one of its scraps may stand.
 DECLARATION, STATEMENT, VALUE = "{}", "rule r:\n    {}", "define d = {}"
@@ -60,8 +61,8 @@ def try_commands(skirmish, text, shown):
         words = shlex.split(line, comments=True)
         if words[:1] != ["skirmish"]:
             continue
-        if words[1] == "simulate" and not shown:
-            words += ["--battles", "2"]  # nothing rests on how many
+        if (few := FEW_BATTLES.get(words[1])) and not shown:
+            words += ["--battles", few]  # nothing rests on how many
         printed += skirmish(*words[1:], status=int(shown.startswith("error")), input="").output
     for line in shown.splitlines():
         pattern = ".*".join(re.escape(" ".join(part.split())) for part in line.split("…"))

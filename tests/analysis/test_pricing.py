@@ -8,7 +8,7 @@ import skirmishlang
 from skirmishlang.analysis.pricing.model import Clash, Fit
 from skirmishlang.analysis.pricing.pricing import Pricing
 from skirmishlang.analysis.pricing.rates import Rates
-from skirmishlang.analysis.pricing.troops import Item, Troop
+from skirmishlang.analysis.pricing.troops import Priced, Troop
 from skirmishlang.analysis.simulation.line_ups import LineUp, Venue
 from skirmishlang.diagnostics import SkirmishError
 from tests.analysis.simulation.duel import figures
@@ -83,7 +83,7 @@ def test_rules_that_leave_models_in_reserve_put_the_prices_in_doubt(skirmish):
 
 
 def test_a_price_that_depends_on_the_opponent_is_seen():
-    items = [Item(name, False, name) for name in ("Chump", "Ogre", "Archer")]
+    items = [Priced(name, False, name) for name in ("Chump", "Ogre", "Archer")]
     chump, ogre, archer = (Troop(each, (), None, 5) for each in items)
     truth, rng, clashes = (
         {(ogre, chump): 3.4, (ogre, archer): 1.0, (archer, chump): 2.0},

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import exp, log, log1p, sqrt
 from typing import NamedTuple
 
-from skirmishlang.analysis.pricing.troops import Item, Troop
+from skirmishlang.analysis.pricing.troops import Priced, Troop
 from skirmishlang.analysis.statistics import DOUBT, z_for
 
 Army = Mapping[Troop, int]
@@ -40,7 +40,7 @@ class Fit:
     That is the log of a profile's price, and a piece of gear's as it is, since that may be none.
     """
 
-    def __init__(self, items: Sequence[Item], clashes: Sequence[Clash]) -> None:
+    def __init__(self, items: Sequence[Priced], clashes: Sequence[Clash]) -> None:
         self._slots = {item: n for n, item in enumerate(items[1:], 2)}
         self._priors = [_STEEPNESS, _SEAT, *(_GEAR if it.is_gear else _PROFILE for it in items[1:])]
         self._clashes = clashes
@@ -57,7 +57,7 @@ class Fit:
     def seat(self) -> float:
         return self._at[1]
 
-    def price(self, item: Item) -> float:
+    def price(self, item: Priced) -> float:
         value = self._at[self._slots[item]] if item in self._slots else 0.0
         return value if item.is_gear else exp(value)
 
@@ -126,7 +126,7 @@ class Fit:
         self._at = start
         return False
 
-    def intervals(self) -> dict[Item, tuple[float, float]]:
+    def intervals(self) -> dict[Priced, tuple[float, float]]:
         """They widen where pairs of forces stray from the fit by more than the dice explain."""
         pulls, information = self._derivatives()
         inverse, found = _inverse(information), {}

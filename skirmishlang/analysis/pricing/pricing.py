@@ -9,7 +9,7 @@ from skirmishlang.analysis.pricing.armies import Recruiter
 from skirmishlang.analysis.pricing.model import Army, Clash, Fit, log_chance
 from skirmishlang.analysis.pricing.price_list import Matchup, Price, PriceList
 from skirmishlang.analysis.pricing.rates import Rates
-from skirmishlang.analysis.pricing.troops import Catalogue, Item, Troop
+from skirmishlang.analysis.pricing.troops import Catalogue, Priced, Troop
 from skirmishlang.analysis.simulation.batches import Batch
 from skirmishlang.analysis.simulation.caveats import Caveat, Doubter
 from skirmishlang.analysis.simulation.experiment import Case, Experiment
@@ -130,7 +130,7 @@ class Pricing(Experiment):
             tuple(self.diagnostics()),
         )
 
-    def _price(self, fit: Fit, item: Item, interval: tuple[float, float]) -> Price:
+    def _price(self, fit: Fit, item: Priced, interval: tuple[float, float]) -> Price:
         points, (low, high) = self._points, interval
         kit = tuple(each.name for each in self.catalogue.kits.get(item, ()))
         kind = "gear" if item.is_gear else "profile"
@@ -186,7 +186,7 @@ class Pricing(Experiment):
             yield Caveat(f"These battles hardly settle the price of {listed(vague)}.", True)
 
 
-def _is_vague(item: Item, low: float, high: float) -> bool:
+def _is_vague(item: Priced, low: float, high: float) -> bool:
     """Gear may be worth nothing, so it is judged with a model of the base to carry it."""
     return high + item.is_gear > _VAGUE * (max(0.0, low) + item.is_gear)
 

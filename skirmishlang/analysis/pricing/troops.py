@@ -22,7 +22,7 @@ _PRICED = (Category.PROFILE, *GEAR)
 
 
 @frozen
-class Item:
+class Priced:
     """A profile or a piece of gear."""
 
     name: str
@@ -34,9 +34,9 @@ class Item:
 class Troop:
     """A profile with the kit that its price includes, and perhaps one piece of gear besides."""
 
-    profile: Item
-    kit: tuple[Item, ...]
-    gear: Item | None
+    profile: Priced
+    kit: tuple[Priced, ...]
+    gear: Priced | None
     unit_size: int
 
     @property
@@ -54,8 +54,8 @@ class Troop:
 
 @frozen
 class _Listing:
-    profile: Item
-    gear: tuple[Item, ...]
+    profile: Priced
+    gear: tuple[Priced, ...]
     models: int
     unit_size: int
 
@@ -66,7 +66,7 @@ class Catalogue:
     def __init__(self, game: Game, venue: Venue, names: Sequence[str], base: str | None) -> None:
         self._book = game.checked.book
         self._listings = listings = list(self._listed(venue))
-        heads: Counter[Item] = Counter()
+        heads: Counter[Priced] = Counter()
         for each in listings:
             heads[each.profile] += each.models
         self.heads = min(_MOST_HEADS, max(_FEWEST_HEADS, heads.total() // 2))
@@ -86,7 +86,7 @@ class Catalogue:
             self.troops += [self._troop(profile, gear) for profile in self._bearers(gear)]
 
     @property
-    def included(self) -> list[Item]:
+    def included(self) -> list[Priced]:
         """The gear that has no price of its own, since it comes with a profile."""
         return list(dict.fromkeys(item for kit in self.kits.values() for item in kit))
 
@@ -100,17 +100,17 @@ class Catalogue:
             for squad in venue.force_of(unit).squads:
                 if squad.profile.category == Category.PROFILE:
                     gear = tuple(
-                        Item(it.name, True, calls.get(key_of(it.name)) or as_written(it.name))
+                        Priced(it.name, True, calls.get(key_of(it.name)) or as_written(it.name))
                         for it in squad.gear
                     )
-                    profile = Item(squad.profile.name, False, as_written(squad.profile.name))
+                    profile = Priced(squad.profile.name, False, as_written(squad.profile.name))
                     models = sum(each.profile is squad.profile for each in unit.roster)
                     alike = sum(
                         each.profile is squad.profile for each in venue.force_of(unit).squads
                     )
                     yield _Listing(profile, gear, models // alike, max(1, models))
 
-    def _named(self, text: str, flag: str) -> Item:
+    def _named(self, text: str, flag: str) -> Priced:
         name, bracket, values = (each.strip() for each in " ".join(text.split()).partition("("))
         found = [it for it in self._book.named(name.strip('"')) if _can_be_priced(it)]
         if not found:
@@ -124,9 +124,9 @@ class Catalogue:
         if bool(bracket) != bool(getattr(found[0].versions[0], "parameters", None)):
             how = f"{name} takes no value" if bracket else f"{name} needs a value in brackets"
             raise _mistake(flag, text, how, f"write {name}" if bracket else f"write '{name}(3)'")
-        return Item(name, is_gear, as_written(name) + bracket + values)
+        return Priced(name, is_gear, as_written(name) + bracket + values)
 
-    def _kit(self, profile: Item, named: Sequence[Item]) -> tuple[Item, ...]:
+    def _kit(self, profile: Priced, named: Sequence[Priced]) -> tuple[Priced, ...]:
         """Where every model is listed with gear, one without could hardly fight.
 
         A profile then has the kit of its plainest listing, less what is priced apart.
@@ -140,12 +140,12 @@ class Catalogue:
         )
         return tuple(it for it in plainest.gear if it.name not in {each.name for each in named})
 
-    def _bearers(self, gear: Item) -> list[Item]:
+    def _bearers(self, gear: Priced) -> list[Priced]:
         """The profiles that have it in the scenario, or else the base."""
         having = [it.profile for it in self._listings if gear.name in (g.name for g in it.gear)]
         return [each for each in self.kits if each in having] or [self.base]
 
-    def _troop(self, profile: Item, gear: Item | None) -> Troop:
+    def _troop(self, profile: Priced, gear: Priced | None) -> Troop:
         own = [each for each in self._listings if each.profile == profile] or self._listings
         return Troop(profile, self.kits[profile], gear, median_low(each.unit_size for each in own))
 

@@ -135,7 +135,7 @@ def balance(skirmish):
 def test_it_finds_a_size_on_any_number_of_jobs_and_from_python(balance):
     text = DUEL.replace("reds D", "3 D").replace("= 4+", "= 5+")
     answer = balance("Bob.size=1..5 by 2", "--json", "--jobs", 1, text=text).json
-    assert answer["value"] == 3 and answer["candidates"] == [3] and answer["is_settled"]
+    assert answer["value"] == 3 and answer["favours"] == "Red" and answer["is_settled"]
     assert figures(balance("Bob.size=1..5 by 2", "--json", "--jobs", 2, text=text).json) == figures(
         answer
     )
