@@ -44,6 +44,8 @@ JSON_COMMANDS = (
     f"simulate ford.skirm {_FEW}",
     f"simulate ford.skirm {_FEW} --against weather",
     f"simulate ford.skirm {_FEW} --sweep melee_hit=3+,4+",
+    f"balance ford.skirm {_FEW} --vary melee_hit=3+..4+",
+    "price ford.skirm --seed 1 --battles 24 --jobs 1",
     "odds simplified --of 2d6",
     "odds simplified --of 'roll 300d100 * roll 300d100' --seed 1 --samples 5",
     "play ford.skirm --as Red --seed 1",
