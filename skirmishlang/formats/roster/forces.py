@@ -21,7 +21,7 @@ from skirmishlang.formats.roster.army import (
 from skirmishlang.formats.roster.columns import Headings
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.idle_stats import idle_stats
-from skirmishlang.formats.roster.profiles import Profiles, Troop, givers
+from skirmishlang.formats.roster.profiles import MusteredSquad, Profiles, givers
 from skirmishlang.formats.roster.stats import StatColumn, StatTable, Values
 from skirmishlang.formats.roster.values import CellValue, written_number
 from skirmishlang.formats.roster.vocabulary import FreeNames
@@ -53,7 +53,7 @@ class SideTotals:
 @define(eq=False)
 class MusteredUnit:
     listed: ListedUnit
-    troops: list[Troop]
+    troops: list[MusteredSquad]
     name: str = ""
     values: Values = Factory(dict)
     notes: list[str] = Factory(list)
@@ -97,7 +97,7 @@ class Forces:
         self.profiles = Profiles(vocabulary, self._names, report)
         self.armoury = Armoury(self.gear_stats, self.stats.columns, vocabulary, self._names, report)
         troops = {
-            id(each): Troop(
+            id(each): MusteredSquad(
                 each, self.profiles.called(each.profile), self.stats.read(_stats_of(each))
             )
             for each in squads
@@ -135,7 +135,7 @@ class Forces:
                 self._warn(place, "new-side", message, "if they are one side, spell them alike")
         return sides
 
-    def _equip(self, troop: Troop) -> None:
+    def _equip(self, troop: MusteredSquad) -> None:
         if len(troop.listed.gear) > _MOST_GEAR:
             message = f"{clipped(troop.profile.name)} has more than {_MOST_GEAR} pieces of gear"
             raise troop.listed.profile.error("bad-list", message, "look for a missing end of line")
@@ -190,7 +190,7 @@ class Forces:
             if own:  # A line under the unit would change its other models too.
                 troop.profile = self.profiles.variant(troop, own, *_variant_names(troop, unit))
 
-    def _totals(self, troop: Troop) -> SideTotals:
+    def _totals(self, troop: MusteredSquad) -> SideTotals:
         if isinstance(count := troop.listed.count, str):
             return SideTotals(None, None)
         each = troop.listed.points
@@ -259,11 +259,11 @@ def _added(totals: list[SideTotals]) -> SideTotals:
     return SideTotals(sum(each.models or 0 for each in totals), points)
 
 
-def _gives(troop: Troop, column: StatColumn, value: CellValue) -> bool:
+def _gives(troop: MusteredSquad, column: StatColumn, value: CellValue) -> bool:
     return column in troop.line.values and troop.line.values[column][1].value == value.value
 
 
-def _variant_names(troop: Troop, unit: MusteredUnit) -> list[str]:
+def _variant_names(troop: MusteredSquad, unit: MusteredUnit) -> list[str]:
     """It goes by the gear that sets it apart, if there is any."""
     peers = [each for each in unit.troops if each is not troop][:20]
     rare = (e.name for e in troop.gear if 2 * sum(e in peer.gear for peer in peers) <= len(peers))

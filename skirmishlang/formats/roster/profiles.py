@@ -33,7 +33,7 @@ class Profile:
 
 
 @define(eq=False)
-class Troop:
+class MusteredSquad:
     """A squad of the list, in the words of the game."""
 
     listed: ListedSquad
@@ -71,9 +71,9 @@ class Profiles:
             or named(key, self._new)
         )
 
-    def describe(self, troops: Sequence[Troop]) -> None:
+    def describe(self, troops: Sequence[MusteredSquad]) -> None:
         """Give each new profile its stats, from all the troops that have it."""
-        by_profile: dict[Profile, list[Troop]] = {}
+        by_profile: dict[Profile, list[MusteredSquad]] = {}
         for troop in troops:
             by_profile.setdefault(troop.profile, []).append(troop)
         for profile, having in by_profile.items():
@@ -95,7 +95,7 @@ class Profiles:
             message = f"{profile.name} is a profile already, and is not like {like.text}"
             raise like.error("ambiguous-cell", message, "give this row's profile a new name")
 
-    def _fill(self, profile: Profile, place: Excerpt, troops: list[Troop]) -> None:
+    def _fill(self, profile: Profile, place: Excerpt, troops: list[MusteredSquad]) -> None:
         """It takes only the stats that all of them give, so that a blank never borrows a value."""
         giving = [each for each in troops if not each.listed.is_bare] or troops
         first = giving[0].line
@@ -137,7 +137,7 @@ class Profiles:
         message = f"these rules have no profile called {name.text}"
         return name.error("unknown-profile", message, advice.lstrip())
 
-    def _tell(self, troops: Sequence[Troop]) -> None:
+    def _tell(self, troops: Sequence[MusteredSquad]) -> None:
         new = [each for each in self._new.values() if not each.like]
         if not new or self._report.failed or new[0].place is None:
             return
@@ -157,7 +157,7 @@ class Profiles:
         message = f"profiles that these rules lack have been declared: {names}"
         self._report.extend([new[0].place.warning("new-profiles", message, advice or None)])
 
-    def variant(self, troop: Troop, values: Values, *names: str) -> Profile:
+    def variant(self, troop: MusteredSquad, values: Values, *names: str) -> Profile:
         """Like the troop's own profile, but for these values."""
         key = troop.profile, names[0], *((column, v.text) for column, (_, v) in values.items())
         if key not in self._variants:
@@ -167,7 +167,7 @@ class Profiles:
             )
         return self._variants[key]
 
-    def usual(self, column: StatColumn, troop: Troop) -> Any:
+    def usual(self, column: StatColumn, troop: MusteredSquad) -> Any:
         """What a model of this profile, with this gear, would have anyway."""
         lineage, gear = troop.profile.lineage(), givers(column, troop)
         for profile in () if gear else lineage:
@@ -183,6 +183,6 @@ class Profiles:
         self._report.extend([cell.warning(code, message, advice)])
 
 
-def givers(column: StatColumn, troop: Troop) -> list[whole.Template]:
+def givers(column: StatColumn, troop: MusteredSquad) -> list[whole.Template]:
     """Its gear that gives it this stat."""
     return [e.template for e in troop.gear if e.template and column.field in e.template.values]

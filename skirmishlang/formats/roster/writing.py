@@ -9,7 +9,7 @@ from skirmishlang.formats.roster.army import ArmyList
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.forces import Forces, MusteredSide, MusteredUnit
 from skirmishlang.formats.roster.placing import Placing
-from skirmishlang.formats.roster.profiles import Troop
+from skirmishlang.formats.roster.profiles import MusteredSquad
 from skirmishlang.formats.roster.stats import StatLine, Values
 from skirmishlang.formats.roster.values import written_name, written_number, written_text
 from skirmishlang.program import types as t
@@ -121,7 +121,7 @@ def _unit(unit: MusteredUnit, placing: Placing) -> Iterator[Line]:
     yield from _values(unit.values, _INDENT * 2)
 
 
-def _squad(troop: Troop) -> list[str]:
+def _squad(troop: MusteredSquad) -> list[str]:
     """In parts, between which a line may be broken."""
     count = "" if troop.listed.count == 1 else f"{troop.listed.count} "
     first, *rest = [each.text for each in troop.gear] or [""]
