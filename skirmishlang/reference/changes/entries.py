@@ -29,7 +29,7 @@ from skirmishlang.reference.changes.lines import (
     quoted,
     worded_line,
 )
-from skirmishlang.reference.edition import TEMPLATES, Edition, versions_in_force
+from skirmishlang.reference.edition import TEMPLATES, Edition, versions_in_force, wording_of
 from skirmishlang.reference.origins import full_name
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
@@ -168,6 +168,7 @@ def _tactics(
 ) -> None:
     """Only those for one question have an order, in which a later layer's come first."""
     item.title = f"tactics {item.name}"
+    item.add(WORDING, "", wording_lines(it for each in versions for it in wording_of(each)), True)
     if first.like:
         item.add("like", "like", [plain_line(first.like.text, first.like.key)])
     shared = {t.key: e.key for e in reader.book.entries for t in e.triggers if t.name.text}
