@@ -57,7 +57,7 @@ class _Opened(NamedTuple):
     metavar="FILE.skirm",
     help="Write the difference in the rules as house rules for OLD.",
 )
-@click.option("--force", is_flag=True, help="Write over a file that is there already.")
+@click.option("--overwrite", is_flag=True, help="Write over a file that is there already.")
 @replying
 def command(
     reply: Reply,
@@ -67,7 +67,7 @@ def command(
     old_with: tuple[str, ...],
     old_set: tuple[str, ...],
     output: Path | None,
-    force: bool,
+    overwrite: bool,
 ) -> None:
     """Tell what changed from OLD to NEW.
 
@@ -88,8 +88,8 @@ def command(
     inputs = (*before.game.inputs, *after.game.inputs, Path(old), Path(new or old))
     if output:
         check_writable(output, inputs)
-        if os.path.lexists(output) and not force:
-            advice = "give another name, or add --force to write over it"
+        if os.path.lexists(output) and not overwrite:
+            advice = "give another name, or add --overwrite to write over it"
             raise error("file-exists", f"{output} is there already", whole_file(output), advice)
     changes = changes_between(before.checker, after.checker)
     if before.recording and after.recording:

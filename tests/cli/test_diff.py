@@ -10,6 +10,7 @@ from skirmishlang.formats.bundle import read_bundle
 from skirmishlang.limits import Limits
 from skirmishlang.loading import load
 from skirmishlang.reference.changes.shipped_edits import RELEASE, original_texts, shipped_edits
+from skirmishlang.shipped_files import shipped
 from tests.release.kept import kept
 
 RULES = "wall/shipped_rules/games/simplified.skirm"
@@ -97,14 +98,16 @@ def test_written_house_rules_play_as_the_edited_game(skirmish, unpacked):
 def test_names_that_are_only_left_over_are_said_to_be(skirmish):
     flags = ["--old-with", "alternating_units", "-o", "back.skirm"]
     assert "no rule uses them" in skirmish("diff", "crossroads", *flags).output
-    flags = ["--old-with", "drilled_troops", "-o", "back.skirm", "--force"]
+    flags = ["--old-with", "drilled_troops", "-o", "back.skirm", "--overwrite"]
     assert "has no `as` name" in skirmish("diff", "crossroads", *flags).output
 
 
 def test_it_writes_over_nothing_unasked(skirmish):
     Path("tough.skirm").write_text(TOUGH)
     skirmish("diff", "old_wall", "--set", "melee_hit=5+", "-o", "tough.skirm", status=1)
-    skirmish("diff", "old_wall", "--with", "tough.skirm", "-o", "tough.skirm", "--force", status=1)
+    skirmish(
+        "diff", "old_wall", "--with", "tough.skirm", "-o", "tough.skirm", "--overwrite", status=1
+    )
     assert Path("tough.skirm").read_text() == TOUGH
 
 
@@ -193,3 +196,55 @@ def test_a_note_that_cannot_be_read_stops_the_packing(skirmish, unpacked, change
     note.write_text(json.dumps(json.loads(note.read_text()) | change))
     (mistake,) = skirmish("pack", SCENARIO, "--json", status=1).json["diagnostics"]
     assert mistake["code"] == code
+
+
+OTTERS = """force "Otters"
+uses simplified
+side Otters:
+    alignment = good
+    Slick: Boss with Bow
+    Pups:
+        Tarka: Chump
+            speed = 5"
+        2 Chump
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        ("Boss with Bow", "Boss", "Slick: Boss with Bow → Boss"),
+        ('speed = 5"', 'speed = 7"', 'Tarka: speed 5" → 7"'),
+        ("Tarka: Chump", "Tarka: Veteran", "Tarka: Chump → Veteran"),
+        ("2 Chump", "3 Chump", "Pups: Tarka, 2 Chump → Tarka, 3 Chump"),
+    ],
+)
+def test_a_force_is_compared_alone_and_in_a_battle(skirmish, old, new, text):
+    Path("a.skirm").write_text(OTTERS)
+    Path("b.skirm").write_text(OTTERS.replace(old, new))
+    assert said(skirmish, "a.skirm", "b.skirm") == [text]
+    skirmish("pack", "old_wall", "--force", "Rangers=a.skirm", "-o", "a.skirmz")
+    assert said(skirmish, "a.skirmz", "old_wall", "--force", "Rangers=b.skirm") == [text]
+
+
+def test_a_campaign_is_compared_with_the_files_that_it_lists(skirmish):
+    shutil.copytree(shipped("stdlib")["winter_league"].parent, "ours")
+    for each in Path("ours/winter_league").iterdir():
+        edit(each, " winter_league\n", ' "../winter_league.skirm"\n')
+    shutil.copytree("ours", "theirs")
+    edit("theirs/winter_league.skirm", "lasts 6 rounds", "lasts 8 rounds")
+    edit("theirs/winter_league/ferrymen.skirm", "Minnow: Chump", "Minnow: Chump with Gun")
+    changes = said(skirmish, "ours/winter_league.skirm", "theirs/winter_league.skirm")
+    assert changes == ["rounds: 6 → 8", "player East"]
+
+
+def test_a_bundle_carries_the_examples_of_its_rulebook(skirmish):
+    Path("shot.skirm").write_text(shipped("scenarios")["first_blood"].read_text("utf-8"))
+    Path("book.skirm").write_text(TOUGH + 'example "shot.skirm"\nexample "lost.skirm"\n')
+    reply = skirmish("pack", "old_wall", "--with", "book.skirm", "-o", "a.skirmz", "--json").json
+    assert [(it["code"], it["line"]) for it in reply["diagnostics"]] == [("example-left-out", 6)]
+    skirmish("pack", "a.skirmz", "-o", "b.skirmz")
+    skirmish("unpack", "b.skirmz", "out")
+    assert Path("out/with_1/shot.skirm").read_text() == Path("shot.skirm").read_text()
+    skirmish("pack", "out/old_wall.skirm", "-o", "c.skirmz")
+    assert len({Path(f"{each}.skirmz").read_bytes() for each in "abc"}) == 1

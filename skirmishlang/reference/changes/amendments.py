@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent, indent
 
 from skirmishlang.categories import Category
-from skirmishlang.layers.own_fields import PIECES
-from skirmishlang.layers.rulebook import Entry
+from skirmishlang.layers.rulebook import PIECES, Entry
 from skirmishlang.names import as_written
 from skirmishlang.reference.changes.differences import Differences, ItemDifference, OrderDifference
 from skirmishlang.reference.changes.inventory import ABOUT, ORDER_OF_PLAY, Inventory
@@ -30,6 +29,8 @@ def ways_to_say(difference: ItemDifference, whole: Differences) -> list[str]:
         ways = [_removal(difference.item)]
     elif new.entry is None:
         ways = _loose(difference, whole)
+    elif new.entry.category in (Category.PLAYER, Category.SCENARIO):
+        ways = []
     elif new.entry.category in PIECES:
         ways = [_piece(old, new.entry, whole)]
     elif old is None or old.entry is None:
@@ -85,7 +86,7 @@ def _loose(difference: ItemDifference, whole: Differences) -> Iterator[list[str]
 def _piece(old: Item | None, entry: Entry, whole: Differences) -> list[str]:
     """The scenario's own pieces are no part of the rules."""
     line, found = entry.versions[0], []
-    if old is None and entry.layer.kind != "scenario":
+    if old is None and entry.layer.kind not in ("scenario", "force"):
         holder = _declaration(whole.after, line)
         if holder is line:
             found.append(_source(line))

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
 from skirmishlang.checker.templates import ancestry
-from skirmishlang.layers.own_fields import PIECES
-from skirmishlang.layers.rulebook import Entry, Stage
+from skirmishlang.layers.rulebook import PIECES, Entry, Stage
 from skirmishlang.layers.stack import Layer
+from skirmishlang.names import spaced
 from skirmishlang.program import code, whole
 from skirmishlang.program import types as t
 from skirmishlang.reference.changes.entries import entry_item, wording_lines
@@ -24,7 +24,7 @@ from skirmishlang.reference.changes.lines import (
     quoted,
     worded_line,
 )
-from skirmishlang.reference.changes.pieces import piece_item, scenario_items
+from skirmishlang.reference.changes.pieces import listed_item, piece_item, scenario_items
 from skirmishlang.reference.edition import (
     TEMPLATES,
     Edition,
@@ -44,6 +44,7 @@ _ACCOUNTED_FOR = (
     *(written.Header, written.Uses, written.Removal, written.Assignment, written.Alongside),
     *(written.Schedule, written.Lasts, written.Die, written.Template, written.Table),
     *(written.Board, written.Scenery, written.EachSide, written.Orders, written.Expect),
+    *(written.Side, written.NewForce, written.Listing),
 )
 _SUMS_IN_ANY_ORDER = (t.NUMBER, t.LENGTH, t.TARGET)
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?]) ")
@@ -79,7 +80,9 @@ class Inventory:
             for line in getattr(each.versions[0], "body", ())
         }
         for entry in live:
-            if entry.category in PIECES:
+            if isinstance(entry.versions[0], written.Listed):
+                yield entry, listed_item(self.reader, entry)
+            elif entry.category in PIECES:
                 yield entry, piece_item(self.reader, entry, sides)
             elif entry.category in (Category.TRIGGER, Category.MODIFIER) and entry not in attached:
                 continue
@@ -89,7 +92,7 @@ class Inventory:
     def _titles(self) -> Iterator[Item]:
         for line in self.lines:
             if isinstance(line, written.Header):
-                is_one_of_many = line.kind in ("house rules", "library", "part")
+                is_one_of_many = line.kind in ("house rules", "library", "part", "force")
                 key = ("title", line.span.source.name if is_one_of_many else line.kind)
                 item = Item(key, "title", "title", line.span, is_implied=True)
                 item.title = f"title of the {line.kind}"
@@ -133,6 +136,12 @@ class Inventory:
             item.title, item.is_implied = f"the {kind.replace('setup', 'set-up')}", True
             item.add(BODY, "", self._stages(stages, 0), True)
             yield item
+        for edge, stages in self.book.added_at.items():
+            if lines_added := list(self._stages(stages, 0)):
+                item = Item((ORDER_OF_PLAY, edge), "phases", edge, self.checker.top.span)
+                item.title = f"phases at the {spaced(edge)}"
+                item.add(BODY, "", lines_added, True)
+                yield item
 
     def _stages(self, stages: Sequence[Stage], depth: int) -> Iterator[RuleLine]:
         for stage in stages:
@@ -223,6 +232,8 @@ class Inventory:
             "sides": book.pieces(Category.SIDE),
             "units": book.pieces(Category.UNIT),
             "terrain": book.pieces(Category.FEATURE),
+            "players": book.pieces(Category.PLAYER),
+            "scenarios": book.pieces(Category.SCENARIO),
         }.items():
             self._order((Topic.TABLE, name), name, "the", map(items.get, pieces))
 
