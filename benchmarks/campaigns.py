@@ -15,10 +15,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from skirmishlang.campaign import meetings
 from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.league import League
 from skirmishlang.campaign.ledger import ledger_bytes, parse_ledger
 from skirmishlang.campaign.overview import Overview
+from skirmishlang.campaign.players import found_league
 from skirmishlang.campaign.playtest import Trial, fight
 from skirmishlang.limits import Limits
 from skirmishlang.loading import load
@@ -33,11 +35,11 @@ def ledgers() -> dict[int, bytes]:
             "recruit: never", "recruit: always"
         )
         club.write(rules, players=12, folder=Path(folder))
-        league = League.start(load(Path(folder, "club.skirm")), 1)
+        league = found_league(load(Path(folder, "club.skirm")), 1)
     trial, found = Trial.of(league, None, None, 300), {}
     for battles in range(1, max(LENGTHS) + 1):
         league.settle(Answers())
-        meeting = league.next_meeting()
+        meeting = meetings.next_meeting(league)
         assert meeting
         fight(league, meeting, trial)
         if battles in LENGTHS:

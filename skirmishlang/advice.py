@@ -52,7 +52,14 @@ class WatchBattle:
     seed: int
 
 
-Remedy = Facility | RaiseLimit | ExplainRule | UseSeed | WatchBattle
+@frozen
+class ByCommand:
+    """Words that only the command line has any use for."""
+
+    words: str
+
+
+Remedy = Facility | RaiseLimit | ExplainRule | UseSeed | WatchBattle | ByCommand
 Wording = Callable[[Remedy], str]
 
 
@@ -132,6 +139,8 @@ def for_the_command_line(remedy: Remedy) -> str:
             return f"If this is meant, raise it with --limit {name}={to}"
         case ExplainRule(file, rule):
             return f"`skirmish explain {file} {rule}` shows the rule"
+        case ByCommand(words):
+            return words
         case UseSeed(seed):
             return f"--seed {seed}"
         case WatchBattle(command, seed):

@@ -14,7 +14,7 @@ from skirmishlang.battle.tactics.tactician import STANDARD, Tactician
 from skirmishlang.board.pieces import Side
 from skirmishlang.bots.random_bot import RandomBot
 from skirmishlang.campaign.camp import Camp
-from skirmishlang.campaign.enquiries import Asking, Enquiry
+from skirmishlang.campaign.enquiries import Enquiry, NeedsAnswer
 from skirmishlang.diagnostics import Span, error
 from skirmishlang.engine.chance import Chance, Faces, Reading
 from skirmishlang.engine.display import show
@@ -81,7 +81,7 @@ class Clerk(Bot):
         if self._typed:
             return self._typed.pop()
         story, _ = self._story()
-        raise Asking(Enquiry(side.name if side else None, text, story, **details))
+        raise NeedsAnswer(Enquiry(side.name if side else None, text, story, **details))
 
     def purpose(self) -> str:
         return reason(self._battle, self._story()[1] if not self._typed else "")

@@ -62,7 +62,7 @@ def _faces(typed: str, die: str, faces: Faces, count: int) -> tuple[Any, ...]:
     return tuple(shown)
 
 
-class Asking(Exception):
+class NeedsAnswer(Exception):
     """The rules are played again from the start of their stretch, once this has its answer."""
 
     def __init__(self, question: Enquiry) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from attrs import evolve
@@ -14,16 +14,17 @@ from skirmishlang.board.pieces import Model
 from skirmishlang.campaign import changes as c
 from skirmishlang.campaign.interlude import free_name
 from skirmishlang.campaign.rules import Rules
-from skirmishlang.campaign.season import Season
 from skirmishlang.campaign.values import kept
 from skirmishlang.diagnostics import Diagnostic, SkirmishError, Source, Span, error
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import Owner, owner_word
 from skirmishlang.formats.file_tree import plain_name
 from skirmishlang.layers.sources import SUFFIX
+from skirmishlang.layers.stack import Layer
 from skirmishlang.loading import Game
 from skirmishlang.names import key_of, listed, spaced
 from skirmishlang.program import code, whole
+from skirmishlang.program import types as t
 from skirmishlang.program.core_names import CoreField
 from skirmishlang.syntax import declarations as written
 
@@ -34,43 +35,54 @@ class Enrolled(NamedTuple):
     joined: c.Joined
     changes: tuple[c.Change, ...]
     story: tuple[str, ...]
-    warnings: tuple[Diagnostic, ...]
 
 
-def enrol(
-    season: Season, rules: Rules, source: Source, player: str | None, entry: int, leaving: set[str]
-) -> Enrolled:
-    """The names in `leaving` are free again, since their force gives way to this one."""
+def read_force(rules: Rules, source: Source, entry: int) -> Game:
+    """The force under the season's rules. Its diagnostics are those of its own file."""
     stem = posixpath.basename(source.name).rpartition(".")[0]
     file = f"force_{entry}/{plain_name(stem)}{SUFFIX}"
     game = rules.game(None, {file: source.text}, file)
     found = tuple(_as_found(each, file, source) for each in game.diagnostics)
     if game.errors:
         raise SkirmishError(*(each for each in found if each.severity == "error"))
-    assert game.checker
-    layer = game.checker.top
-    if not layer.is_a_force:
-        advice = "a force's file starts with `force`; `skirmish new force` writes one"
+    if not _layer(game).is_a_force:
+        advice = "a force's file starts with `force`"
         raise error("not-a-force", f"{source.shown} is not a force", Span(source), advice)
-    credits = (it for it in layer.declarations if isinstance(it, written.Credit))
-    player = player or next((it.text.text for it in credits if it.kind == "player"), None)
-    brought = {name: text for name, text in game.sources.texts.items() if name not in rules.texts}
+    for unit in _pieces(game).forces:
+        for count in (it.count for it in unit.squads if it.count and it.count.gives == t.DICE):
+            if count.span.source.name == file:
+                message = "a force in a campaign has the figures that it lists, and rolls for none"
+                raise error("not-here", message, evolve(count.span, source=source), "give a number")
+    return evolve(game, diagnostics=tuple(each for each in found if each.span.source is source))
+
+
+def _layer(game: Game) -> Layer:
+    assert game.checker
+    return game.checker.top
+
+
+def _pieces(game: Game) -> whole.Scenario:
+    assert game.checker
+    return game.checker.pieces
+
+
+def player_of(force: Game) -> str:
+    """If its file names none, the player goes by the force's name."""
+    lines = _layer(force).declarations
+    credits = (it.text for it in lines if isinstance(it, written.Credit) and it.kind == "player")
+    sides = (it.name for it in lines if isinstance(it, written.Side))
+    return next(chain(credits, sides)).text
+
+
+def enrol(force: Game, rules: Rules, player: str, entry: int, taken: set[str]) -> Enrolled:
+    layer, roll = _layer(force), _Roll(force, entry, taken)
+    brought = {name: text for name, text in force.sources.texts.items() if name not in rules.texts}
     is_needed = len(brought) > 1 or any(isinstance(it, _DECLARES) for it in layer.declarations)
-    taken = {*season.names_taken()} - leaving
-    roll = _Roll(game, entry, taken, source)
-    joined = c.Joined(
-        roll.ids[roll.side],
-        player or roll.name,
-        roll.name,
-        layer.title,
-        roll.army.tactics,
-        file if is_needed else None,
-        brought if is_needed else {},
-    )
+    file, texts = (layer.source.name, brought) if is_needed else (None, {})
+    tactics = roll.army.tactics
+    joined = c.Joined(roll.ids[roll.side], player, roll.name, layer.title, tactics, file, texts)
     changes = (joined, *roll.changes())
-    return Enrolled(
-        joined, changes, tuple(roll.story), tuple(it for it in found if it.span.source is source)
-    )
+    return Enrolled(joined, changes, tuple(roll.story))
 
 
 def _as_found(diagnostic: Diagnostic, file: str, source: Source) -> Diagnostic:
@@ -85,14 +97,10 @@ def _as_found(diagnostic: Diagnostic, file: str, source: Source) -> Diagnostic:
 class _Roll:
     """Each figure is given a name that is its own in the whole season."""
 
-    def __init__(self, game: Game, entry: int, taken: set[str], source: Source) -> None:
-        assert game.checker
-        self.program, self.pieces = game.program, game.checker.pieces
+    def __init__(self, game: Game, entry: int, taken: set[str]) -> None:
+        self.program, self.pieces = game.program, _pieces(game)
         self._battle = battle = Battle(evolve(self.program, scenario=self.pieces), game.limits)
-        for formula, _ in battle.random_squads:
-            message = "a force in a campaign has the figures that it lists, so none are rolled for"
-            raise error("not-here", message, evolve(formula.span, source=source), "give a number")
-        own = game.checker.top.source
+        own = _layer(game).source
         (self.side,) = (it for it in battle.board.sides if battle.places_of[it].source is own)
         self.army = self.pieces.armies[self.side.index]
         units = [it for it in self.side.roster if battle.places_of[it].source is own]

@@ -50,7 +50,7 @@ def play(
     seed: int,
     entry: int,
 ) -> Upshot:
-    """It raises `Asking` if a person must answer. `entry` makes the ids of what is new."""
+    """It raises `NeedsAnswer` if a person must answer. `entry` makes the ids of what is new."""
     recruits: list[Recruit] = []
     while True:
         try:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cattrs import BaseValidationError, Converter
 from cattrs.strategies import configure_tagged_union
 
+from skirmishlang.advice import Facility, advise
 from skirmishlang.board.pieces import Status
 from skirmishlang.campaign.changes import Change, LedgerEntry, Ruled
 from skirmishlang.campaign.season import Season, standing
@@ -56,7 +57,7 @@ def ledger_bytes(ledger: Ledger) -> bytes:
 def parse_ledger(data: bytes, name: str) -> tuple[Ledger, Season]:
     lines = data.removeprefix(b"\xef\xbb\xbf").strip().splitlines()
     if not lines or FORMAT.encode() not in lines[0][:200]:
-        advice = "`skirmish campaign start` makes one"
+        advice = advise(Facility.START_CAMPAIGN)
         raise error("not-a-ledger", f"{name} is not a campaign's ledger", whole_file(name), advice)
     try:
         header = json.loads(lines[0])

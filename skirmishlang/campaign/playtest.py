@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from skirmishlang.campaign import changes as c
-from skirmishlang.campaign import results
+from skirmishlang.campaign import meetings, results
 from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.league import League
 from skirmishlang.campaign.ledger import Ledger
@@ -67,7 +67,7 @@ def play_season(trial: Trial, seed: int) -> SeasonPlayed:
                 if season.round >= trial.rounds and not season.is_last:
                     break
             league.play(due, _BOTS)
-        elif meeting := league.next_meeting():
+        elif meeting := meetings.next_meeting(league):
             endings[fight(league, meeting, trial)] += 1
         else:
             league.go_on(_BOTS)
@@ -87,20 +87,20 @@ def play_season(trial: Trial, seed: int) -> SeasonPlayed:
 
 def fight(league: League, meeting: Meeting, trial: Trial) -> str:
     """Bots fight it, with no story. It gives how the battle ended."""
-    if due := league.preparation(meeting):
+    if due := meetings.preparation(league, meeting):
         league.play(due, _BOTS)
     if league.season.is_over:
         return "walkover"
-    muster = league.muster(meeting)
+    muster = meetings.muster(league, meeting)
     if result := results.walkover(muster):
-        league.enter(result)
+        meetings.enter(league, result)
         return "walkover"
     bots = dict.fromkeys(muster.seats.values(), trial.bot) if trial.bot else {}
     battle = muster.game().battle(bots, trial.max_turns)
-    battle.begin(league.seed_of(meeting))
+    battle.begin(meetings.seed_of(league, meeting))
     opening = battle.state.picture()
     battle.play()
-    league.enter(results.result_of(muster, battle.state, opening, "bots"))
+    meetings.enter(league, results.result_of(muster, battle.state, opening, "bots"))
     return battle.state.outcome or ""
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from skirmishlang.campaign import meetings
 from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.league import League
 from skirmishlang.campaign.ledger import ledger_bytes, parse_ledger
+from skirmishlang.campaign.players import found_league
 from skirmishlang.campaign.playtest import Trial, fight, play_season
 from skirmishlang.loading import load
 from tests.campaign.club import RULES, force, write
@@ -58,21 +60,21 @@ def test_a_season_that_mixes_every_way_of_getting_a_result(club, skirmish):
 def test_a_season_that_is_stopped_after_every_entry_equals_an_unbroken_one(club):
     club.start()
     club.finish()
-    league = League.start(load("club.skirm"), 1)
+    league = found_league(load("club.skirm"), 1)
     trial = Trial.of(league, None, None, 300)
     while not league.season.is_over:
         league.settle(Answers())
-        if meeting := league.next_meeting():
+        if meeting := meetings.next_meeting(league):
             fight(league, meeting, trial)
     assert ledger_bytes(league.ledger) == club.bytes
 
-    resumed = League.start(load("club.skirm"), 1)
+    resumed = found_league(load("club.skirm"), 1)
     while not resumed.season.is_over:
         resumed = League(*parse_ledger(ledger_bytes(resumed.ledger), ""), resumed.limits)
         if due := resumed.due:
             resumed.play(due, Answers())
         else:
-            fight(resumed, resumed.next_meeting(), trial)
+            fight(resumed, meetings.next_meeting(resumed), trial)
     assert ledger_bytes(resumed.ledger) == club.bytes
 
 
@@ -84,13 +86,13 @@ def test_the_ledger_holds_its_own_rules(club):
     assert club.status["battles_played"] == 6
 
 
-def meetings(rules, players, rounds):
+def who_met(rules, players, rounds):
     write(f"lasts {rounds} rounds\nat start of round:\n    {rules}\n", players)
-    league = League.start(load("club.skirm"), 3)
+    league = found_league(load("club.skirm"), 3)
     trial = Trial.of(league, None, None, 300)
     while not league.season.is_over:
         league.settle(Answers())
-        if meeting := league.next_meeting():
+        if meeting := meetings.next_meeting(league):
             fight(league, meeting, trial)
         elif not league.season.is_over:
             league.go_on(Answers())
@@ -99,7 +101,7 @@ def meetings(rules, players, rounds):
 
 @pytest.mark.parametrize("players", [2, 3, 5, 6])
 def test_in_turn_everyone_meets_everyone_once(skirmish, players):
-    met = meetings(IN_TURN, players, players - 1 + players % 2)
+    met = who_met(IN_TURN, players, players - 1 + players % 2)
     assert (
         len({frozenset(pair) for _, pair in met})
         == len(met)
@@ -112,7 +114,7 @@ def test_in_turn_everyone_meets_everyone_once(skirmish, players):
     "rules", ["meet(all of by_standing, Yard)", "meet(all of by_lot, Yard)", "meet_freely(Yard)"]
 )
 def test_other_pairings_give_each_one_battle_a_round(skirmish, rules):
-    met = meetings(rules, 5, 2)
+    met = who_met(rules, 5, 2)
     assert [number for number, _ in met] == [1, 1, 2, 2]
     assert set(Counter((number, name) for number, pair in met for name in pair).values()) == {1}
     assert len({name for _, pair in met for name in pair}) == 5  # Nobody sits out twice.
@@ -276,7 +278,7 @@ def test_a_season_is_packed_and_begun_elsewhere(club, skirmish):
 def test_a_shipped_campaign_is_played_for_a_round(name):
     game = load(name)
     assert not game.diagnostics
-    league = League.start(game, 1)
+    league = found_league(game, 1)
     played = play_season(Trial.of(league, 1, None, 300), 1)
     assert played.battles.total() == len(league.season.forces) / 2 and not played.guessed
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from skirmishlang.campaign import meetings
 from skirmishlang.campaign.league import League
 from skirmishlang.campaign.ledger import parse_ledger
 from skirmishlang.limits import Limits
@@ -16,7 +17,7 @@ MEET = "at start of round:\n    meet([P1, P2], Yard)\n"
 def next_battle(club):
     """The opening position of the next battle, with its pieces by name."""
     league = League(*parse_ledger(club.bytes, ""), Limits())
-    state = league.muster(league.season.to_fight[0]).game().battle().state
+    state = meetings.muster(league, league.season.to_fight[0]).game().battle().state
     pieces = {each.name: each for each in (*state.others(), *state.board.models)}
     return pieces, lambda name, field: state.field_of(pieces.get(name), field)
 

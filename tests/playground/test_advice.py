@@ -84,6 +84,10 @@ def test_no_message_that_the_page_can_show_names_a_command():
         if not (name := path.relative_to(PACKAGE).as_posix()).startswith(COMMAND_LINE_ONLY):
             nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
             docstrings = {each.value for each in nodes if isinstance(each, ast.Expr)}
-            texts = (n for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
+            remedies = (
+                n for n in nodes if getattr(getattr(n, "func", None), "id", "") == "ByCommand"
+            )
+            unseen = docstrings | {part for each in remedies for part in ast.walk(each)}
+            texts = (n for n in nodes if isinstance(n, ast.Constant) and n not in unseen)
             found += [f"{name}:{each.lineno}" for each in texts if COMMAND.search(str(each.value))]
     assert not found, "name a remedy from advice.py instead"

@@ -10,10 +10,11 @@ from pathlib import Path
 import click
 from attrs import evolve
 
-from skirmishlang.campaign import results
+from skirmishlang.campaign import meetings, results
 from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.muster import Muster
 from skirmishlang.campaign.playtest import MOST_ROUNDS
+from skirmishlang.campaign.result_reader import read_result
 from skirmishlang.campaign.season import Meeting
 from skirmishlang.campaign.typed_results import TypedResult
 from skirmishlang.cli.campaign import interview
@@ -93,7 +94,7 @@ def fight(
             result = results.result_of(
                 muster, recording.state, recording.opening, "live" if own else "bots"
             )
-        league.enter(result)
+        meetings.enter(league, result)
         office.keep()
         office.settle(answers)
 
@@ -103,10 +104,12 @@ def _meeting(
 ) -> Meeting:
     league = office.league
     if names or scenario or is_extra:
-        return league.meeting_of([*map(league.season.force_named, names)], scenario, is_extra)
+        return meetings.meeting_of(
+            league, [*map(league.season.force_named, names)], scenario, is_extra
+        )
     for _ in range(MOST_ROUNDS):
         league.check_open()
-        if meeting := league.next_meeting():
+        if meeting := meetings.next_meeting(league):
             return meeting
         office.is_all_or_nothing = True
         office.converse("The round ends", league.go_on, answers)
@@ -118,10 +121,10 @@ def _meeting(
 
 def _mustered(office: Office, meeting: Meeting, answers: Answers) -> Muster:
     league = office.league
-    if due := league.preparation(meeting):
+    if due := meetings.preparation(league, meeting):
         office.converse(due.title, partial(league.play, due), answers)
     league.check_open()
-    return league.muster(meeting)
+    return meetings.muster(league, meeting)
 
 
 def _played(
@@ -134,7 +137,7 @@ def _played(
     log: Path | None,
 ) -> Recording:
     game, reply = muster.game(), office.reply
-    terms = terms_of(game, office.league.seed_of(muster.meeting), bots, max_turns)
+    terms = terms_of(game, meetings.seed_of(office.league, muster.meeting), bots, max_turns)
     battle = game.battle(bots, max_turns)
     office.heading("; ".join(f"{force.name} are {seat}" for force, seat in muster.seats.items()))
     let_bots_practise(reply, battle)
@@ -228,23 +231,27 @@ def enter(
         office.settle(answers)
         if isinstance(given, Recording):
             try:
-                league.enter(league.result_in(given))
+                meetings.enter(league, meetings.result_in(league, given))
             except Fault as fault:
                 raise fault.at(whole_file(file)) from None
         else:
             office.is_all_or_nothing = given is not None
             if given and not again:
-                league.check_new(given)
+                meetings.check_new(league, given)
             heading = given.heading(league.season) if given else interview.heading(office, extra)
             muster = _mustered(
-                office, league.meeting_of(heading.forces, heading.scenario, extra), answers
+                office,
+                meetings.meeting_of(league, heading.forces, heading.scenario, extra),
+                answers,
             )
             reading = (
-                given.read(heading, muster) if given else interview.rest(office, heading, muster)
+                read_result(given, heading, muster)
+                if given
+                else interview.rest(office, heading, muster)
             )
             league.warnings += reading.untold() if given else ()
             answers = evolve(answers, orders=tuple(reading.orders), rolling=reading.rolling)
-            league.enter(reading.result)
+            meetings.enter(league, reading.result)
         office.keep()
         office.settle(answers)
 

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from skirmishlang.campaign.enquiries import Enquiry
 from skirmishlang.campaign.muster import Muster
+from skirmishlang.campaign.result_reader import ResultReader
 from skirmishlang.campaign.season import Force
-from skirmishlang.campaign.typed_results import Heading, Line, ResultReader
+from skirmishlang.campaign.typed_results import Heading, ResultLine
 from skirmishlang.cli.campaign.office import Office, sentence
 from skirmishlang.diagnostics import Fault, SkirmishError, Source, Span, whole_file
 from skirmishlang.names import key_of, listed, spaced
@@ -76,11 +77,11 @@ def _take(reading: ResultReader, text: str, verb: str = "") -> bool:
         return False
     span = Span(Source("your answer", text), 1, 1, 1, len(text) + 1)
     try:
-        reading.take(Line(text, span))
+        reading.take(ResultLine(text, span))
     except SkirmishError as failure:
         if not verb or failure.diagnostics[0].code != "syntax":
             raise
-        reading.take(Line(f"{text} {verb}", span))
+        reading.take(ResultLine(f"{text} {verb}", span))
     return True
 
 

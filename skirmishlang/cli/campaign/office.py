@@ -15,7 +15,7 @@ from attrs import evolve
 
 from skirmishlang.campaign.changes import LedgerEntry
 from skirmishlang.campaign.clerk import Answers
-from skirmishlang.campaign.enquiries import AUTO, PASS, Asking, Enquiry
+from skirmishlang.campaign.enquiries import AUTO, PASS, Enquiry, NeedsAnswer
 from skirmishlang.campaign.league import League
 from skirmishlang.campaign.ledger import ledger_bytes, parse_ledger
 from skirmishlang.cli.options import FILE, Body
@@ -97,7 +97,7 @@ class Office:
         for line in () if self.reply.as_json else lines:
             print_hanging(self.reply.console, plain(line), 2)
 
-    # Asking
+    # NeedsAnswer
 
     @cached_property
     def keyboard(self) -> Keyboard:
@@ -127,7 +127,7 @@ class Office:
         while True:
             try:
                 play(evolve(answers, typed=tuple(typed)))
-            except Asking as asking:
+            except NeedsAnswer as asking:
                 self._tell_so_far(title, asking.question)
                 self._ask(asking.question, typed)
             else:

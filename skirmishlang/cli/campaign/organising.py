@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from skirmishlang.campaign.league import League
+from skirmishlang.campaign import corrections, players
+from skirmishlang.campaign.players import found_league
 from skirmishlang.cli.campaign.office import (
     Office,
     auto_option,
@@ -48,7 +49,7 @@ def start(
     the season, with its rules.
     """
     try:
-        league = League.start(layers.open(campaign, reply), fresh_seed() if seed is None else seed)
+        league = found_league(layers.open(campaign, reply), fresh_seed() if seed is None else seed)
         office = new_office(ledger, league, reply)
         reply.keys["seed"] = league.seed
         with working(office):
@@ -84,7 +85,7 @@ def join(office: Office, force: Path, player: str | None, again: bool, auto: boo
     except Fault as fault:
         raise fault.at(whole_file(force)) from None
     with working(office):
-        office.league.join(source, player, again)
+        players.join(office.league, source, player, again)
         office.settle(office.everyone(auto))
 
 
@@ -108,9 +109,11 @@ def absent(office: Office, force: str, rounds: tuple[int, ...], for_good: bool, 
         raise click.UsageError("Give --round or --for-good, not both.")
     with working(office):
         if for_good:
-            league.retire(league.season.force_named(force))
+            players.retire(league, league.season.force_named(force))
         else:
-            league.excuse(league.season.force_named(force), rounds or [league.season.round or 1])
+            players.excuse(
+                league, league.season.force_named(force), rounds or [league.season.round or 1]
+            )
         office.settle(office.everyone(auto))
 
 
@@ -123,14 +126,14 @@ def undo(office: Office, entry: int | None, is_sure: bool) -> None:
 
     The history keeps it, struck out. Other forces' battles of the same round stay.
     """
-    first, *rest = entries = office.league.to_take_back(entry)
+    first, *rest = entries = corrections.to_take_back(office.league, entry)
     if not is_sure and (others := [each for each in rest if not each.follows]):
         titles = listed(f"{each.number} ({each.title})" for each in others)
         message = f"later entries rest on entry {first.number}: {titles}"
         advice = "to take them back too, add --all. To mend one value, use `campaign correct`"
         raise Fault("has-dependants", message, advice)
     with working(office):
-        office.league.take_back(entries)
+        corrections.take_back(office.league, entries)
 
 
 @click.command()
@@ -144,7 +147,9 @@ def correct(office: Office, line: tuple[str, ...]) -> None:
     league, answers = office.league, office.everyone(auto=False)
     with working(office):
         office.converse(
-            "A correction", lambda given: league.correct(" ".join(line), given), answers
+            "A correction",
+            lambda given: corrections.correct(league, " ".join(line), given),
+            answers,
         )
 
 
@@ -155,7 +160,7 @@ def correct(office: Office, line: tuple[str, ...]) -> None:
 def rename(office: Office, figure: str, name: str) -> None:
     """Give a figure another name."""
     with working(office):
-        office.league.rename(figure, name)
+        corrections.rename(office.league, figure, name)
 
 
 @click.command()
@@ -178,4 +183,4 @@ def amend(office: Office, campaign: str | None, layers: Layers) -> None:
         if game.errors:
             raise SkirmishError(*game.errors)
     with working(office):
-        office.league.amend(game)
+        corrections.amend(office.league, game)

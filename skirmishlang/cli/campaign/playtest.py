@@ -12,7 +12,7 @@ from rich.progress import track
 
 from skirmishlang.analysis.statistics import wilson_interval
 from skirmishlang.campaign.findings import SeasonFindings
-from skirmishlang.campaign.league import League
+from skirmishlang.campaign.players import found_league
 from skirmishlang.campaign.playtest import SeasonPlayed, Trial, play_season
 from skirmishlang.cli.campaign.showing import print_table
 from skirmishlang.cli.options import Layers, layered, max_turns_option, seed_option
@@ -52,7 +52,7 @@ def command(
     """
     game, seed = layers.open(campaign, reply), fresh_seed() if seed is None else seed
     try:
-        league = League.start(game, seed)
+        league = found_league(game, seed)
         trial = Trial.of(league, rounds, bot, max_turns)
     except Fault as fault:
         raise fault.at(whole_file(campaign)) from None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import assert_never
 
 from skirmishlang.advice import (
+    ByCommand,
     ExplainRule,
     Facility,
     RaiseLimit,
@@ -83,7 +84,7 @@ def for_the_page(remedy: Remedy) -> str:
             return "Only the command line can raise it"
         case UseSeed(seed):
             return f"seed {seed}"
-        case Facility.LIST_VALUES | ExplainRule() | WatchBattle():
+        case Facility.LIST_VALUES | ExplainRule() | WatchBattle() | ByCommand():
             return ""
         case _:
             assert_never(remedy)
