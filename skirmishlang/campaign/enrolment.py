@@ -49,10 +49,10 @@ def read_force(rules: Rules, source: Source, entry: int) -> Game:
         advice = "a force's file starts with `force`"
         raise error("not-a-force", f"{source.shown} is not a force", Span(source), advice)
     for unit in _pieces(game).forces:
-        for count in (it.count for it in unit.squads if it.count and it.count.gives == t.DICE):
-            if count.span.source.name == file:
+        for dice in (it.count for it in unit.squads if it.count and it.count.gives == t.DICE):
+            if dice.span.source.name == file:
                 message = "a force in a campaign has the figures that it lists, and rolls for none"
-                raise error("not-here", message, evolve(count.span, source=source), "give a number")
+                raise error("not-here", message, evolve(dice.span, source=source), "give a number")
     return evolve(game, diagnostics=tuple(each for each in found if each.span.source is source))
 
 

@@ -11,6 +11,7 @@ from skirmishlang.campaign.muster import Muster
 from skirmishlang.campaign.season import Season
 from skirmishlang.campaign.values import kept, ref_of, refs_in, shown
 from skirmishlang.engine.state import Owner, Picture, State, owner_word
+from skirmishlang.formats.interventions import interventions_in
 from skirmishlang.formats.recording import Recording
 from skirmishlang.names import key_of, listed, spaced
 from skirmishlang.program.core_names import CoreField
@@ -100,8 +101,7 @@ def _with_the_absent(muster: Muster, ref: str, name: str, value: Any) -> Any:
 def remarks_on(logged: Recording, has_the_same_files: bool) -> Iterator[str]:
     if not has_the_same_files:
         yield "Its rules or forces were not those that the ledger has now."
-    if logged.terms.own_dice:
-        yield "Its dice were typed in."
+    yield from (each.text for each in interventions_in(logged))
 
 
 def verdict(season: Season, result: c.Fought) -> str:

@@ -83,9 +83,13 @@ def _among_the_sources():
         yield
 
 
-def _commands():
-    context = click.Context(main)
-    return {name: main.get_command(context, name) for name in main.list_commands(context)}
+def _commands(group=main, lead=""):
+    context, found = click.Context(group), {}
+    for name in group.list_commands(context):
+        command = found[lead + name] = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            found |= _commands(command, f"{lead}{name} ")
+    return found
 
 
 def commands():

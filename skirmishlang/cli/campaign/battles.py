@@ -94,6 +94,7 @@ def fight(
             result = results.result_of(
                 muster, recording.state, recording.opening, "live" if own else "bots"
             )
+            result = evolve(result, notes=(*results.remarks_on(recording, True),))
         meetings.enter(league, result)
         office.keep()
         office.settle(answers)

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.battle.orders.dice import ScriptedChance, no_such_card, no_such_face
 from skirmishlang.battle.questions import Act, Answer, Choice, Offer, Player
 from skirmishlang.battle.replay import Cue, Moment, Rehearsal, Ruling, own_event
@@ -161,7 +162,7 @@ class Session:
         """
         terms, ending = logged.terms, logged.state.picture()
         if terms.post and not strictly:
-            advice = f"go on with it by `skirmish post play {name}`"
+            advice = advise("go on with it by post: ", ByCommand(f"`skirmish post play {name}`"))
             raise error("game-by-post", f"{name} is a game by post", whole_file(name), advice)
         game = load_sources(terms.sources, terms.settings, limits)
         try:
