@@ -50,7 +50,15 @@ class CountingCompiler(Compiler):
                 usage.counts[mark] += 1
             return run(frame)
 
-        return counting if marks else run
+        if len(marks) != 1:
+            return counting if marks else run
+        only = marks[0]
+
+        def counting_one(frame: Frame) -> Any:
+            usage.counts[only] += 1
+            return run(frame)
+
+        return counting_one
 
     def _by_result(self, if_so: Sequence[Mark], if_not: Sequence[Mark], run: Run) -> Run:
         usage = self._usage
@@ -152,11 +160,15 @@ class CountingCompiler(Compiler):
             )
             return found
 
-        return options if ask.type in _SPOTS else noting
+        return options if self._has_one_answer(ask) else noting
+
+    def _has_one_answer(self, ask: code.Ask) -> bool:
+        """Over many battles, to know which model was picked how often would only be noise."""
+        return ask.type in _SPOTS or (ask.type == t.MODEL and not self._in_full)
 
     def _answered(self, node: code.Ask, ask: Run) -> Run:
         usage, state = self._usage, self.host.state
-        if node.type in _SPOTS:
+        if self._has_one_answer(node):
             return self._before([usage.mark(Use.ANSWER, node.span, node.type.noun)], ask)
 
         def counting(frame: Frame) -> Any:

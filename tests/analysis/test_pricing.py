@@ -122,11 +122,13 @@ def test_new_forces_take_the_places_of_the_old():
 def test_where_all_have_gear_a_profile_is_priced_with_its_plainest_kit():
     text = SCALES.replace("9 Levy", "9 Levy with Club").replace("with Pike", "with Club and Pike")
     text = text.replace("6 Levy,", "6 Levy with Club,").replace('Ogre" at', 'Ogre" with Club at')
-    troops = Pricing(game_of(text + "gear Club\n"), (), 1).catalogue.troops
+    text += "    Bows: 2 Levy with Bow at (20, 17)\ngear Club\ngear Bow\n"
+    troops = Pricing(game_of(text), (), 1).catalogue.troops
     assert [next(each.units(1)) for each in troops] == [
         "1 Levy with Club",
         f'1 "{OGRE}" with Club',
         "1 Levy with Club and Pike",
+        "1 Levy with Bow",
     ]
 
 

@@ -147,7 +147,12 @@ class Catalogue:
 
     def _troop(self, profile: Priced, gear: Priced | None) -> Troop:
         own = [each for each in self._listings if each.profile == profile] or self._listings
-        return Troop(profile, self.kits[profile], gear, median_low(each.unit_size for each in own))
+        kit = self.kits[profile]
+        having = [it for it in own if gear and gear.name in (each.name for each in it.gear)]
+        if having and profile == having[0].profile:  # The gear may take the place of some kit.
+            plainest = min(having, key=lambda each: len(each.gear))
+            kit = tuple(each for each in plainest.gear if each in self.included)
+        return Troop(profile, kit, gear, median_low(each.unit_size for each in own))
 
     def _check_the_count(self, span: Span) -> None:
         if len(self.items) < 2:

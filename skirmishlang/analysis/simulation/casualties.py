@@ -32,6 +32,7 @@ class Casualties:
         self._killer: code.Field | None = battle.program.core_fields.get(CoreField.KILLER)
         # An event is heard only after it has happened, so the values before it are kept here.
         self._before: dict[tuple[Model | Unit, int], Any] = {}
+        self._standing: tuple[Model, ...] = ()
         self._deadlock = Deadlock(battle)
         battle.listen(self._hear, story=False)
 
@@ -41,7 +42,7 @@ class Casualties:
         self._blows.forget()
         self._blows.strikers.clear()
         battle.begin(seed)
-        self.first_die = battle.chance_source.position
+        self.first_die, self._standing = battle.chance_source.position, battle.board.figures
         self._deadlock.forget()
         with deep_stack():
             while battle.state.outcome is None:
@@ -62,6 +63,7 @@ class Casualties:
             self._note_loss(event.model, event.status)
         elif type(event) is TurnBegan:
             self._blows.strikers.clear()
+        self._standing = self.battle.board.figures
 
     def _note_change(self, event: Changed, piece: Model | Unit, field: code.Field | None) -> None:
         if field is not None:
@@ -79,7 +81,7 @@ class Casualties:
         elif status in (Status.REMOVED, Status.CAPTURED):
             # Where the rules keep a killer, they may have named another.
             named = model.fields[self._killer.slot] if self._killer else None
-            reckoned = self._blows.felled(model)
+            reckoned = self._blows.felled(model) if model in self._standing else None
             killer = named if isinstance(named, Model) else reckoned
             self.fallen.append(model.unit.index)
             self.killers.append(killer.unit.index if killer else NOBODY)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
@@ -31,7 +32,11 @@ class LineUp:
     seats: tuple[tuple[str, ...], tuple[str, ...]]
 
     def __str__(self) -> str:
-        return " against ".join(", ".join(units) for units in self.seats)
+        def force(units: Sequence[str]) -> str:
+            alike = Counter(units).items()
+            return ", ".join(f"{n} units of {it}" if n > 1 else it for it, n in alike)
+
+        return " against ".join(map(force, self.seats))
 
 
 class _Place(NamedTuple):

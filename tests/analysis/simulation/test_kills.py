@@ -74,3 +74,9 @@ def test_kills_are_those_of_the_languages_killer(name, tmp_path):
     killers = [it.fields[battle.program.core_fields["killer"].slot] for it in battle.board.models]
     counted = {each.unit: each.kills for each in simulation.summaries()[0].units if each.kills}
     assert counted and counted == Counter(each.unit.name for each in killers if each)
+
+
+def test_a_model_that_falls_off_the_board_has_no_killer():
+    text = DUEL.replace("= 4+", "= 1+") + "    Late: Duellist in reserve\n"
+    text += "after shoot:\n    remove(Late)\n"
+    assert record_of(text) == {"Ann": (0, 1), "Bob": (1, 0), "Late": (1, 0)}
