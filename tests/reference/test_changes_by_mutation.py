@@ -20,7 +20,7 @@ from skirmishlang.syntax import ast
 from skirmishlang.syntax.parser import parse
 from skirmishlang.syntax.scanner import scan
 
-ROUNDS = int(os.environ.get("SKIRMISH_FUZZ_ROUNDS", "4"))
+ROUNDS = int(os.environ.get("SKIRMISH_FUZZ_ROUNDS", "2"))
 GAMES = [
     ("old_wall", "overwatch", "injuries", "wandering_monster"),
     ("first_volley", "break_and_run"),

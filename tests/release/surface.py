@@ -53,6 +53,7 @@ JSON_COMMANDS = (
     "roster forces.csv --rules simplified",
     "pack ford.skirm",
     "unpack ford.skirmz unpacked",
+    "diff ford.skirm --set melee_hit=3+ -o difference.skirm",
     "playground site",
 )
 # What docs/python.md promises of the objects that the API gives. The rest of them is private.
