@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -88,17 +88,19 @@ class Foresight:
         self._try(None, hear, note)
         return found
 
-    def odds(self, act: Act, progress: Progress | None = None) -> OrderOdds:
+    def odds(
+        self, act: Act, choices: Sequence[Any] = (), progress: Progress | None = None
+    ) -> OrderOdds:
         from skirmishlang.analysis.odds.order import order_odds
 
         session, veil = self._session, self._session.veil(self._question.side)
-        for named in act.arguments:
+        for named in (*act.arguments, *choices):
             models = named.models if isinstance(named, Unit) else (named,)
             if any(isinstance(each, Model) and veil.conceals(each) for each in models):
                 raise Refused("the odds against something hidden cannot be known")
         start = session.moment.snapshot
         with session.looking():
-            return order_odds(session.battle, start, self._since(), act, (), progress)
+            return order_odds(session.battle, start, self._since(), act, choices, progress)
 
     def answer(self, question: Question) -> None:
         """It plays every side in the imagined battle, and passes unless it has seen enough."""

@@ -285,6 +285,20 @@ def test_a_target_shows_its_odds_and_another_model_says_why_it_is_none():
     assert "Hawk shoots at Mob" in table.click_on(MOB).story
 
 
+def test_an_attacks_odds_assume_no_support():
+    def odds(text):
+        table = Table(text).do("decline")
+        return (table.click_on("Tank") if "Who" in table["prompt"] else table).ask("odds", number=0)
+
+    assert odds(FRONT) == odds(FRONT.replace("(4, 3)", "(1, 1)"))
+
+
+def test_a_pass_is_not_taken_while_an_order_is_in_hand():
+    table = Table().click(7, 5)
+    assert not table["can_pass"] and table.do("decline")["refusal"]
+    assert "shooting" in table.do("back").do("decline")["when"]
+
+
 def test_odds_that_take_long_wait_to_be_asked_for():
     blast = "action blast(model: Model, foe: Model in model.enemies):\n    repeat 30 times:\n"
     blast += "        if roll d100 = roll d100: wound(foe, 1)\n"
@@ -296,7 +310,7 @@ def test_odds_that_take_long_wait_to_be_asked_for():
 def test_a_hint_is_laid_out_on_the_board_and_gives_no_order():
     table = Table().do("decline")
     log = table.ask("log")
-    assert re.match(r"Hawk: shoot Mob, (to|for|since|as) ", table.do("hint")["said"])
+    assert re.match(r"Hint: Hawk: shoot Mob, (to|for|since|as) ", table.do("hint")["said"])
     assert table.ask("log") == log
     assert "Hawk shoots at Mob" in table.do("confirm").story
 
@@ -350,7 +364,7 @@ def test_real_dice_are_pressed_or_typed():
     assert "9" in table.do("type", text="9")["refusal"]
     table.do("type", text="1").do("decline").click_on(MOB).click_on(MOB)
     assert re.fullmatch(r"Roll a d6, needing \d\+\.", table["prompt"])
-    assert table["occasion"].startswith("Hawk shoots at Mob")
+    assert table["how"].startswith("Hawk shoots at Mob")
     assert "Mob falls" in table.press("6").story
     assert table.do("undo")["prompt"].startswith("Roll a d6")
 

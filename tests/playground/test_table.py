@@ -197,6 +197,16 @@ def test_a_turn_is_played_by_keyboard(page):
     assert page.evaluate("document.activeElement.id") == "prompt"
 
 
+def test_a_game_ends_with_its_report(page):
+    duel(page, STILL + "lasts 1 turn\n")
+    press(page, "#decline")
+    assert press(page, "#decline")["is_over"]
+    page.click("#confirm")
+    assert page.frame_locator("#match-report iframe").locator("h1").text_content() == "Duel"
+    page.click("#confirm")
+    assert page.is_visible("#match-map") and "draw" in kept_games(page)[0]["note"].lower()
+
+
 def screens(page):
     show(page, "play")
     page.select_option("#play [name=bot]", "a friend")

@@ -6,9 +6,10 @@ import { addBadge, board, clearBoard, drawBoard, drawLayer, light } from "./matc
 import { listMistakes, notify, telling } from "./notices.js";
 import { desk } from "./python.js";
 import { hideText, onPane, shownPane } from "./tabs.js";
+import { report } from "./watch.js";
 
 const match = byId("match");
-let host = null; // Whoever opened the game gave its `keep`, `leave` and `report`.
+let host = null; // Whoever opened the game gave its `keep` and `leave`.
 let shown = null;
 let isBusy = false; // An answer is on its way, so nothing on the screen can be trusted.
 const whenIdle = [];
@@ -88,7 +89,7 @@ function show(view) {
   };
   // They keep their places and the focus, whether or not they can be pressed.
   for (const [id, can] of Object.entries(isOpen)) byId(id).ariaDisabled = String(!can);
-  byId("confirm").textContent = view.is_over ? "Report" : "Confirm";
+  showReport([]);
   listMistakes(byId("match-mistakes"), view.mistakes);
   if (view.notices.length) notify(view.notices.join(" "));
   drawBoard(view);
@@ -158,7 +159,7 @@ const scoreLine = ({ name, score, colour, is_asked }) =>
 
 const ruleLine = ({ name, wording, lines }) =>
   wording
-    ? element("p", {}, element("b", {}, `${name}: `), wording)
+    ? element("p", { className: "rule" }, element("b", {}, `${name}: `), wording)
     : element("details", {}, element("summary", {}, `The rule “${name}”`), element("pre", {}, lines));
 
 // Lines that are there already are left alone, so that a screen reader tells only the new ones.
@@ -252,6 +253,18 @@ const preview = latest(
   }),
 );
 
+// The report takes the place of the table, and the same button brings that back.
+function showReport(parts) {
+  byId("match-report").replaceChildren(...parts);
+  byId("confirm").textContent = parts.length ? "Board" : shown.is_over ? "Report" : "Confirm";
+}
+
+const toggleReport = telling(async () => {
+  if (byId("match-report").firstChild) return showReport([]);
+  const page = await enquiry()("match.report");
+  if (page) showReport(report(page));
+});
+
 function offerMore() {
   const { can_decide, title, victory } = shown;
   const command = (name, words, request, given) =>
@@ -279,7 +292,7 @@ board.onPoint = (spot) => (shown?.wants_a_place || shown?.marks) && preview(show
 for (const command of ["decline", "back"]) byId(command).onclick = once(() => send(command));
 byId("undo").onclick = () => shown.can_undo && send("undo");
 byId("ask-hint").onclick = once(() => send("hint"));
-byId("confirm").onclick = once(() => (shown.is_over ? host.report() : send("confirm")));
+byId("confirm").onclick = once(() => (shown.is_over ? toggleReport() : send("confirm")));
 byId("match-menu").onclick = offerMore;
 byId("whole-story").onclick = ({ target }) =>
   (target.ariaExpanded = String(target.ariaExpanded !== "true"));

@@ -68,7 +68,8 @@ function ring(model, look) {
   model.classList.add(look);
   if (model.querySelector(".ring")) return;
   const { width, height } = base.getBBox();
-  const rim = Math.min(9, Math.min(width, height) / 2.5);
+  const size = Math.min(width, height);
+  const rim = Math.max(Math.min(9, size / 2.5), size / 6);
   const [across, deep] = [width + rim, height + rim];
   const round = base.querySelector("rect") ? 4 : across;
   base.prepend(

@@ -7,7 +7,6 @@ import { closeMatch, openMatch } from "./match.js";
 import { notify, telling } from "./notices.js";
 import { desk } from "./python.js";
 import { onPane } from "./tabs.js";
-import { report } from "./watch.js";
 import { work } from "./work.js";
 
 const FRIEND = "a friend"; // No bot has a space in its name.
@@ -70,7 +69,7 @@ export const startMatch = telling(async (request, given, keep = keeperOf()) => {
     const view = await desk.ask(request, given);
     if (begun !== visit) return;
     lobby.hidden = true;
-    openMatch(view, { keep, leave: () => showLobby(), report: showReport });
+    openMatch(view, { keep, leave: () => showLobby() });
   } finally {
     if (begun === visit) {
       lobby.inert = false;
@@ -78,14 +77,6 @@ export const startMatch = telling(async (request, given, keep = keeperOf()) => {
     }
   }
 }, byId("play-mistakes"));
-
-const showReport = telling(async () => {
-  const asked = visit;
-  const page = await desk.ask("match.report");
-  if (asked !== visit) return;
-  showLobby(report(page));
-  byId("games").replaceChildren();
-});
 
 function listGames() {
   const { kept, deleted, unreadable } = allGames();

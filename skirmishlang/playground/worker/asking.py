@@ -116,7 +116,7 @@ class Asking(ABC):
         raise Refused("there is nothing to go back to")
 
     def decline(self) -> None:
-        raise Refused("this cannot be passed up")
+        raise Refused("there is no passing at this point")
 
     def auto(self) -> None:
         raise Refused("there is nothing to decide at this point")

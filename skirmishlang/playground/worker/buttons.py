@@ -49,7 +49,7 @@ def prompt_of(menu: Menu, state: State) -> str:
     return f"{lead} {capital(asked) if verbs else asked}"
 
 
-def how_to_answer(menu: Menu, has_marks: bool) -> str:
+def how_to_answer(menu: Menu, has_marks: bool, can_pass: bool) -> str:
     if isinstance(menu.area, Region) and menu.area.is_move:
         return "Click among the green marks, or beyond them to go that way."
     if menu.area is not None:
@@ -58,8 +58,8 @@ def how_to_answer(menu: Menu, has_marks: bool) -> str:
         return "Click a green mark."
     if any(pieces_of(each.value) for each in menu.entries):
         ring = "gold" if menu.asks_for is EntryKind.ACTOR else "dotted"
-        return f"Click a {ring} ring{', or pass' if menu.passing else ''}."
-    return f"Pick one on the board{', or pass' if menu.passing else ''}."
+        return f"Click a {ring} ring{', or pass' if can_pass else ''}."
+    return f"Pick one on the board{', or pass' if can_pass else ''}."
 
 
 def words_of(entry: MenuEntry) -> tuple[str, str]:

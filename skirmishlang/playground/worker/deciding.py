@@ -108,7 +108,7 @@ class Deciding(Asking):
         plan, words, can_confirm = self._plan()
         return Poster(
             prompt=buttons.prompt_of(menu, self._state),
-            how=buttons.how_to_answer(menu, any(self._spots)),
+            how=buttons.how_to_answer(menu, any(self._spots), self._can_pass()),
             occasion=background.occasion(session, question),
             rules=background.rules_behind(session, question, menu.verbs),
             entries=[*map(self._button, menu.entries[:_MOST_BUTTONS], self._spots)],
@@ -121,9 +121,14 @@ class Deciding(Asking):
             plan_words=words,
             wants_a_place=menu.area is not None,
             can_confirm=can_confirm,
-            can_pass=menu.passing is not None,
+            can_pass=self._can_pass(),
             can_go_back=bool(self._earlier or words) or self._builder is not self._usual,
         )
+
+    def _can_pass(self) -> bool:
+        """Not with an order in hand, since it would seem to pass for that one piece."""
+        is_in_hand = self._earlier or self._proposal or (self._move and self._move.is_begun)
+        return self._builder.can_pass and not is_in_hand
 
     def _subject(self) -> Any:
         entry = self._proposal and self._proposal.entry
@@ -186,7 +191,9 @@ class Deciding(Asking):
         pick, side = self._menu.entries[number].pick, self._builder.question.side
         try:
             act = intent_of(pick) and self._builder.answer_for(pick)
-            found = act and self._builder.foresight.odds(act, None if is_patient else is_too_slow)
+            found = act and self._builder.foresight.odds(
+                act, (), None if is_patient else is_too_slow
+            )
         except Refused:  # There are no odds against something hidden.
             return None
         return in_brief(found, side.index) if found else None
@@ -301,7 +308,7 @@ class Deciding(Asking):
             self._start(self._usual)
 
     def decline(self) -> None:
-        if not self._builder.can_pass:
+        if not self._can_pass():
             super().decline()
         self._builder.take(Passing())
 

@@ -43,10 +43,14 @@ class MatchTable:
     def __init__(self) -> None:
         self._match: Match | None = None
 
+    def lay(self, match: Match) -> Json:
+        """It takes the place of the last. This gives its first view."""
+        self._match = match
+        return match.view()
+
     def answer(self, request: str, arguments: Json) -> Any:
         if request in ("begin", "resume"):
-            self._match = (Match.begun if request == "begin" else Match.resumed)(**arguments)
-            return self._match.view()
+            return self.lay((Match.begun if request == "begin" else Match.resumed)(**arguments))
         if self._match is None or request not in (*_LOOKING, *_COMMANDS):
             raise Refused("no game is under way", "start one, or go on with a saved one")
         task = partial(getattr(self._match, request), **arguments)
@@ -259,7 +263,7 @@ class Match:
         self._asking.decline()
 
     def hint(self) -> str:
-        return self._asking.hint()
+        return f"Hint: {self._asking.hint()}"
 
     def auto(self, whole_phase: bool = False) -> None:
         if not whole_phase:

@@ -104,6 +104,7 @@ def marks_svg(
     for at, (entry, spot) in enumerate(zip(entries, spots, strict=True)):
         if spot is None:
             continue
+        words = tag("text", entry.label, x=0 if grid else 12, y=4) if entry.pose else Markup()
         if entry.pose and entry.is_a_facing:
             turn = f"rotate({entry.pose.facing % 360:.1f})"
             ends = (canvas.at(*entry.pose.model.position), canvas.at(*spot))
@@ -113,8 +114,8 @@ def marks_svg(
             mark = canvas.outline(entry.value, class_="area")
         elif grid:
             mark = canvas.outline(grid.outline(*grid.cell(*spot)), class_="area")
+            mark += pinned(canvas, spot, words)
         else:
-            words = tag("text", entry.label, x=12, y=4) if entry.pose else ""
             mark = pinned(canvas, spot, tag("circle", r=8) + words)
         drawn += tag("g", mark, class_="mark", data_entry=at)
     return drawn

@@ -25,19 +25,18 @@ class Rolling(Asking):
         if isinstance(question, DiceWanted):
             faces = sorted(set(question.faces)) if len(question.faces) <= _MOST_BUTTONS else []
             entries = [Button(show(each), partial(session.throw, [each])) for each in faces]
-            how, typed = "Press what each die shows.", "Or type them, as 6 1 4"
+            verb, how, typed = "Roll", "Press what each die shows.", "Or type them, as 6 1 4"
         else:
             cards = {show(each, session.state): each for each in question.cards}
             # What is missing from the deck would tell what is in a hand.
             is_listed = len(cards) <= _MOST_BUTTONS and not session.battle.hides
             entries = [Button(it, partial(session.draw, cards[it])) for it in cards if is_listed]
-            how, typed = "Press the card that you drew.", "Or type it, as 7H"
+            verb, how, typed = "Draw", "Press the card that you drew.", "Or type it, as 7H"
         return Poster(
             prompt=session.veil(self._viewpoint.side).mask(wanted),
-            occasion=self._viewpoint.purpose(),
-            how=how if entries else "",
+            how=f"{self._viewpoint.purpose()}. {how if entries else ''}".strip(),
             entries=entries,
-            tools=[Button("Leave it to the screen", session.auto)],
+            tools=[Button(f"{verb} for me", session.auto)],
             typed=typed if entries else typed.replace("Or type", "Type"),
         )
 
