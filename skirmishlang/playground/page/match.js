@@ -110,7 +110,8 @@ function showStep(view) {
     ...view.rules.map(ruleLine),
   );
   entryButtons = view.entries.map(entryButton);
-  const thoseThat = (isListed) => entryButtons.filter((_, n) => view.entries[n].is_listed === isListed);
+  const thoseThat = (isListed) =>
+    entryButtons.filter((_, n) => view.entries[n].is_listed === isListed);
   byId("entries").replaceChildren(...thoseThat(true));
   byId("callout").replaceChildren(...thoseThat(false));
   const box = byId("typed").elements.text;
@@ -160,7 +161,12 @@ const scoreLine = ({ name, score, colour, is_asked }) =>
 const ruleLine = ({ name, wording, lines }) =>
   wording
     ? element("p", { className: "rule" }, element("b", {}, `${name}: `), wording)
-    : element("details", {}, element("summary", {}, `The rule “${name}”`), element("pre", {}, lines));
+    : element(
+        "details",
+        {},
+        element("summary", {}, `The rule “${name}”`),
+        element("pre", {}, lines),
+      );
 
 // Lines that are there already are left alone, so that a screen reader tells only the new ones.
 function showStory(story) {

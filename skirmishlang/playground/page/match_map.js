@@ -139,8 +139,9 @@ function placeCallout() {
     places = [[left, under], [left, over], ...places];
   }
   const covered = (boxes, [x, y]) =>
-    boxes.filter((it) => it.left < x + width && x < it.right && it.top < y + height && y < it.bottom)
-      .length;
+    boxes.filter(
+      (it) => it.left < x + width && x < it.right && it.top < y + height && y < it.bottom,
+    ).length;
   const cost = (at) =>
     1000 * covered([boxOf(byId("zoom")), ...chief], at) +
     100 * covered(wanted, at) +
@@ -183,7 +184,10 @@ holder.onpointerleave = () => board.onPoint(null);
 
 function drawCursor() {
   const cross = '<path class="cursor pinned" d="M-14 0h9M5 0h9M0-14v9M0 5v9"/>';
-  drawLayer("cursor", cursor ? `<g transform="translate(${cursor.x} ${cursor.y})">${cross}</g>` : "");
+  drawLayer(
+    "cursor",
+    cursor ? `<g transform="translate(${cursor.x} ${cursor.y})">${cross}</g>` : "",
+  );
 }
 
 function spotAtTheCursor(shiftKey) {

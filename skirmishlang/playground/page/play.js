@@ -129,7 +129,10 @@ function gameRow(game) {
       { type: "button", className: "tile", disabled: Boolean(deleted), onclick: resume },
       words,
     ),
-    Object.assign(button(verb, change), { id: `game-${id}`, ariaLabel: `${verb} ${title}, ${when}` }),
+    Object.assign(button(verb, change), {
+      id: `game-${id}`,
+      ariaLabel: `${verb} ${title}, ${when}`,
+    }),
   );
 }
 
