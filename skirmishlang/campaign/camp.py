@@ -11,7 +11,7 @@ from skirmishlang.battle.battle import Battle
 from skirmishlang.board.pieces import Kind, Model, Side, Status, Unit
 from skirmishlang.builtins import BUILTINS
 from skirmishlang.campaign import changes as c
-from skirmishlang.campaign.rules import Rules, Venue
+from skirmishlang.campaign.rules import Backdrop, Rules
 from skirmishlang.campaign.season import Figure, Force, Meeting, Season
 from skirmishlang.campaign.values import UNFIT, refs_in, restored
 from skirmishlang.categories import Category
@@ -53,9 +53,9 @@ class Camp:
         recruits: Sequence[Recruit] = (),
     ) -> None:
         self.season, self.meeting = season, meeting
-        self.venue: Venue = rules.venue(meeting.scenario if meeting else None)
+        self.backdrop: Backdrop = rules.backdrop(meeting.scenario if meeting else None)
         self.forgotten: list[Diagnostic] = []  # Of kept values that these rules have no field for.
-        self._span, self._recruits = self.venue.program.span, recruits
+        self._span, self._recruits = self.backdrop.program.span, recruits
         self._for_now = _by_owner((meeting.prepared if meeting else None) or ())
         self._late: list[tuple[str, code.Field, Any]] = []  # These speak of pieces.
         self._sides: dict[str, int] = {}
@@ -83,7 +83,7 @@ class Camp:
     # The program
 
     def _program(self, stages: Stages | None) -> whole.Program:
-        program, pieces = self.venue.program, self.venue.checker.pieces
+        program, pieces = self.backdrop.program, self.backdrop.checker.pieces
         core = program.core_routines.copy()
         core.pop(CoreRule.END_OF_BATTLE, None)
         core |= {name: evolve(core[name], body=(), before=(), after=()) for name in _OF_A_BATTLE}
@@ -100,7 +100,7 @@ class Camp:
         scenario = whole.Scenario(
             pieces.span, pieces.size, pieces.grid, pieces.features, armies, forces
         )
-        setup, routines = stages(self) if stages else (), [*self.venue.checker.routines.values()]
+        setup, routines = stages(self) if stages else (), [*self.backdrop.checker.routines.values()]
         program = evolve(program, scenario=scenario, setup=setup, turn=(), lasts=None)
         # Nobody is harmed here, so the table need not work out who deals blows.
         fields = {name: it for name, it in program.core_fields.items() if name not in _OF_BLOWS}
@@ -122,11 +122,11 @@ class Camp:
         return code.Apply(span, t.MODEL, BUILTINS["$member"][0], parts)
 
     def _armies(self, own: Sequence[whole.Army]) -> list[whole.Army]:
-        neutral = self.venue.program.core_fields[CoreField.NEUTRAL]
-        player = self.venue.campaign.fields[CampaignName.PLAYER]
+        neutral = self.backdrop.program.core_fields[CoreField.NEUTRAL]
+        player = self.backdrop.campaign.fields[CampaignName.PLAYER]
         armies = [altered(it, values=it.values | self._given({neutral: True})) for it in own]
         there = self.meeting.forces if self.meeting else self.season.present
-        seats = dict(zip(there, self.venue.seats, strict=False)) if self.meeting else {}
+        seats = dict(zip(there, self.backdrop.seats, strict=False)) if self.meeting else {}
         if self.meeting and len(seats) < len(there):
             message = (
                 f"this scenario has {counted(len(seats), 'side')}, and {len(there)} forces meet"
@@ -171,7 +171,7 @@ class Camp:
         return tuple(self._kind(figure, each, GEAR) for each in figure.gear)
 
     def _kind(self, figure: Figure, name: str, among: tuple[Category, ...]) -> Kind:
-        if found := self.venue.kind(name, among, figure.file):
+        if found := self.backdrop.kind(name, among, figure.file):
             return found
         message = (
             f"these rules have no {name}, and {figure.name} ({figure.unit.force.name}) needs it"
@@ -184,15 +184,15 @@ class Camp:
             if refs_in(data):
                 self._late.append((ref, field, data))
             else:
-                found[field] = restored(data, field.type, self.venue.state, {})
+                found[field] = restored(data, field.type, self.backdrop.state, {})
         return self._given(found)
 
     def _fields(
         self, ref: str, owner: str, stored: Mapping[str, Any]
     ) -> Iterator[tuple[code.Field, Any]]:
         for name, data in {**stored, **self._for_now.get(ref, {})}.items():
-            field = self.venue.field(owner, name)
-            if field and restored(data, field.type, self.venue.state, {}) is not UNFIT:
+            field = self.backdrop.field(owner, name)
+            if field and restored(data, field.type, self.backdrop.state, {}) is not UNFIT:
                 yield field, data
             else:
                 message = f"these rules have no use for the {name} that the ledger has kept"
@@ -211,11 +211,11 @@ class Camp:
         unit = piece.unit if isinstance(piece, Model) else piece
         if not isinstance(unit, Unit):
             return piece not in self.ids
-        if unit.index >= len(self.venue.checker.pieces.forces):
+        if unit.index >= len(self.backdrop.checker.pieces.forces):
             return False
-        is_of_a_seat = self.venue.checker.pieces.forces[unit.index].side in self._sides.values()
+        is_of_a_seat = self.backdrop.checker.pieces.forces[unit.index].side in self._sides.values()
         are_markers = all(each.is_marker for each in unit.roster)
-        return not is_of_a_seat or are_markers or unit.index in self.venue.units_spoken_of
+        return not is_of_a_seat or are_markers or unit.index in self.backdrop.units_spoken_of
 
     def _set_out(self) -> None:
         """A piece of the scenario's is known by its name, until this battle is over."""
@@ -223,7 +223,7 @@ class Camp:
         own = self._fields(c.CAMPAIGN, "", self.season.values)
         for ref, field, data in (*self._late, *((c.CAMPAIGN, *each) for each in own)):
             self._note(ref, field, data)
-        self.write(None, self.venue.campaign.fields[CampaignName.ROUND], self.season.round)
+        self.write(None, self.backdrop.campaign.fields[CampaignName.ROUND], self.season.round)
         figures, there = set(self.ids), {*self.own_pieces}
         for model in self.battle.board.models:
             is_there = model in there or (
@@ -250,7 +250,7 @@ class Camp:
 
     def bring_in(self, result: c.Fought) -> None:
         """Leave the table as the battle left it."""
-        core = self.venue.program.core_fields
+        core = self.backdrop.program.core_fields
         for fate in (each for each in result.fates if each.model in self.pieces):
             model = self.pieces[fate.model]
             self.put(model, fate.status)
@@ -261,14 +261,14 @@ class Camp:
         for ref, values in _by_owner(result.values).items():
             piece = self.pieces.get(ref)
             for name, data in values.items():
-                field = self.venue.field(owner_word(piece), name)
+                field = self.backdrop.field(owner_word(piece), name)
                 if field:
                     self._note(ref, field, data)
 
     # Looking
 
     def value(self, name: CampaignName, *arguments: Any) -> Any:
-        campaign = self.venue.campaign
+        campaign = self.backdrop.campaign
         if name in campaign.fields:
             return (arguments[0] if arguments else self.battle.state).fields[
                 campaign.fields[name].slot
@@ -279,7 +279,7 @@ class Camp:
     def own_value(self, owner: Owner | None, field: code.Field) -> Any:
         """As a file would give it. A model's listed gear comes after what it has by that field."""
         value = (owner or self.battle.state).fields[field.slot]
-        if owner and field is self.venue.program.core_fields[CoreField.GEAR]:
+        if owner and field is self.backdrop.program.core_fields[CoreField.GEAR]:
             return value[: len(value) - len(self.season.figures[self.ids[owner]].gear)]
         return value
 

@@ -142,14 +142,14 @@ class Clerk(Bot):
         act, told = acts[0], acts[0].action.routine.told
         name = spaced(act.action.name if part < 0 else show(act.arguments[part]))
         if acts[1:]:
-            return name, self._camp.venue.wording(act.action.routine) if part < 0 else ""
+            return name, self._camp.backdrop.wording(act.action.routine) if part < 0 else ""
         words = words_of(self._battle.compiler, told)(act.frame) if told else None
         actor, *rest = map(show, act.arguments)
         return name, words or f"{actor}: {spaced(act.action.name)} {', '.join(rest)}".rstrip()
 
     def _by_a_bot(self, offer: Offer) -> Act | None:
         """With no tactics it tries anything that costs it no figure and no gear."""
-        bot, parts_with = self._bot(offer.side), self._camp.venue.campaign.parts_with
+        bot, parts_with = self._bot(offer.side), self._camp.backdrop.campaign.parts_with
         actors = [each for each in offer.actors if not is_gone(each)]
         act = bot.written_act(offer.among(actors))
         unplanned = [

@@ -12,7 +12,7 @@ from skirmishlang.campaign.camp import Camp, Stages
 from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.league import OF_A_CORRECTION, League
 from skirmishlang.campaign.rules import Rules, rules_of
-from skirmishlang.campaign.season import Figure, Force, Season, Troop, resting_on, standing
+from skirmishlang.campaign.season import Figure, Force, RosterUnit, Season, resting_on, standing
 from skirmishlang.diagnostics import Fault
 from skirmishlang.loading import Game
 from skirmishlang.names import as_written, key_of, suggestion
@@ -20,7 +20,7 @@ from skirmishlang.program import code
 from skirmishlang.syntax.scanner import scan
 
 _FILE, _RULE = "the correction", "organisers_correction"
-_TYPES = {Force: "Side", Troop: "Unit", Figure: "Model"}
+_TYPES = {Force: "Side", RosterUnit: "Unit", Figure: "Model"}
 
 
 def amend(league: League, game: Game) -> None:
@@ -103,7 +103,7 @@ def _as_a_rule(season: Season, rules: Rules, line: str) -> tuple[Rules, Stages]:
     ruled = evolve(ruled, extras=(*ruled.extras, _FILE), texts=ruled.texts | {_FILE: text})
 
     def stages(camp: Camp) -> code.Block:
-        checker = camp.venue.checker
+        checker = camp.backdrop.checker
         rule = checker.routine(checker.book.named(_RULE)[0])
         return camp.call(rule, [ref for _, ref in pieces.values()])
 

@@ -75,7 +75,7 @@ class _Interlude:
         self._leaving: list[tuple[Model, bool | Side, int]] = []  # Each with its line of the story.
         self._story: list[str] = []
         self._is_moving_a_figure = False
-        self._tallies = {(it.owner, it.slot): spaced(it.name) for it in camp.venue.tallies}
+        self._tallies = {(it.owner, it.slot): spaced(it.name) for it in camp.backdrop.tallies}
         self._gains = dict.fromkeys(self._tallies.values(), 0.0)
 
     def play(self, answers: Answers, seed: int) -> Upshot:
@@ -200,15 +200,17 @@ class _Interlude:
 
     def _notes(self, before: dict[Owner | None, tuple[Any, ...]]) -> Iterator[tuple[c.Noted, bool]]:
         """Each with whether it lasts. What lasts is noted at once, so that it stays as it began."""
-        venue, ids = self.camp.venue, self.camp.ids
-        ours = {venue.campaign.fields[name] for name in (CampaignName.ROUND, CampaignName.PLAYER)}
-        ours.add(venue.program.core_fields[CoreField.GEAR])
+        backdrop, ids = self.camp.backdrop, self.camp.ids
+        ours = {
+            backdrop.campaign.fields[name] for name in (CampaignName.ROUND, CampaignName.PLAYER)
+        }
+        ours.add(backdrop.program.core_fields[CoreField.GEAR])
         known = {c.CAMPAIGN, *self.season.all_forces, *self.season.units, *self.season.figures}
         owners: list[tuple[Owner | None, str]] = [(None, c.CAMPAIGN), *ids.items()]
         for owner, ref in owners:
             stored = self.season.holder(ref).values if ref in known else {}
             now, word = (owner or self.battle.state).fields, owner_word(owner)
-            for field in (it for it in venue.fields_of[word] if it not in ours):
+            for field in (it for it in backdrop.fields_of[word] if it not in ours):
                 value = now[field.slot]
                 is_new = field.lasts and key_of(field.name) not in stored
                 if is_new or value != before[owner][field.slot]:
@@ -217,7 +219,7 @@ class _Interlude:
 
     def _gear(self, before: dict[Owner | None, tuple[Any, ...]]) -> Iterator[c.Change]:
         """A model's gear is that of its profile, and then that which is listed for it."""
-        slot = self.camp.venue.program.core_fields[CoreField.GEAR].slot
+        slot = self.camp.backdrop.program.core_fields[CoreField.GEAR].slot
         for model, ref in self.camp.ids.items():
             if (
                 not isinstance(model, Model)

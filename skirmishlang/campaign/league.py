@@ -109,7 +109,7 @@ class League:
             is_done = season.this_round and not (season.to_fight or season.open_to_all)
             return self._end_of_round if is_done else None
         if not season.has_begun:
-            return self._start if self.rules.venue().campaign.players else None
+            return self._start if self.rules.backdrop().campaign.players else None
         if season.is_last:
             return Due("The campaign ends", Occasion.END_OF_CAMPAIGN)
         return Due(f"Round {season.round + 1}", Occasion.START_OF_ROUND)
@@ -218,8 +218,8 @@ class League:
 
 
 def _stages_of(occasion: Occasion, camp: Camp) -> code.Block:
-    return camp.venue.campaign.stages[occasion]
+    return camp.backdrop.campaign.stages[occasion]
 
 
 def _welcome(force: Force, camp: Camp) -> code.Block:
-    return camp.call(camp.venue.campaign.routines[CampaignName.JOIN], [force.id])
+    return camp.call(camp.backdrop.campaign.routines[CampaignName.JOIN], [force.id])

@@ -34,7 +34,7 @@ def meeting_of(
     if not (season.is_in_a_round and (is_extra or season.open_to_all)):
         raise _no_such_battle(league, wanted)
     if not (scenario := scenario or season.open_to_all):
-        advice = f"its scenarios are {listed(league.rules.venue().campaign.scenarios)}"
+        advice = f"its scenarios are {listed(league.rules.backdrop().campaign.scenarios)}"
         raise Fault("no-scenario", "say which scenario an extra battle is", advice)
     if len(wanted) < len(forces) or (len(forces) < 2 and not is_extra and season.present[1:]):
         raise Fault("same-force", "name each of the forces that meet, once")
@@ -76,7 +76,7 @@ def next_meeting(league: League) -> Meeting | None:
 
 
 def preparation(league: League, meeting: Meeting) -> Due | None:
-    if meeting.prepared is not None or not league.rules.venue(meeting.scenario).prepares:
+    if meeting.prepared is not None or not league.rules.backdrop(meeting.scenario).prepares:
         return None
     return Due(f"Before {meeting.title}", Occasion.PREPARATION, meeting)
 

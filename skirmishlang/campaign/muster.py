@@ -9,7 +9,7 @@ from skirmishlang.board.pieces import Model
 from skirmishlang.campaign import changes as c
 from skirmishlang.campaign.camp import Camp
 from skirmishlang.campaign.rules import Rules
-from skirmishlang.campaign.season import Figure, Force, Troop
+from skirmishlang.campaign.season import Figure, Force, RosterUnit
 from skirmishlang.campaign.values import refs_in
 from skirmishlang.diagnostics import Fault, SkirmishError
 from skirmishlang.engine.state import Owner, owner_word
@@ -28,13 +28,13 @@ class Muster:
         assert camp.meeting
         self.camp, self.rules, self.meeting, self.mark = camp, rules, camp.meeting, mark
         self.fighters = {force: camp.fighters(force) for force in self.meeting.forces}
-        sides = camp.venue.state.board.sides
+        sides = camp.backdrop.state.board.sides
         self.seats = {force: sides[camp.side_of(force).index].name for force in self.fighters}
         taken = {key_of(it.name) for it in camp.own_pieces} | {key_of(it.name) for it in sides}
         # What each piece is called in the battle, by its id.
         self.names = {force.id: seat for force, seat in self.seats.items()}
         for force, figures in self.fighters.items():
-            parts: list[Figure | Troop] = [*figures, *(each.unit for each in figures)]
+            parts: list[Figure | RosterUnit] = [*figures, *(each.unit for each in figures)]
             for each in parts:
                 is_taken = key_of(each.name) in taken
                 self.names[each.id] = f"{force.name} {each.name}" if is_taken else each.name
@@ -75,7 +75,7 @@ class Muster:
             body += self._unit(unit, [each for each in figures if each.unit is unit])
         return "\n".join([*lines, *_indented(body), ""])
 
-    def _unit(self, unit: Troop, figures: Sequence[Figure]) -> list[str]:
+    def _unit(self, unit: RosterUnit, figures: Sequence[Figure]) -> list[str]:
         where = " in reserve" if unit.in_reserve else ""
         values = self._values(self.camp.pieces[unit.id], unit.values)
         lines = [line for each in figures for line in self._figure(each)]
@@ -88,9 +88,9 @@ class Muster:
 
     def _figure(self, figure: Figure) -> list[str]:
         model: Model = self.camp.pieces[figure.id]
-        venue, gear, in_brackets = self.camp.venue, [], set()
+        backdrop, gear, in_brackets = self.camp.backdrop, [], set()
         for kind in self.camp.gear_of(figure):
-            fields = venue.program.templates[kind].parameters
+            fields = backdrop.program.templates[kind].parameters
             given = ", ".join(self._spelt(model.fields[each.slot]) for each in fields)
             gear.append(as_written(kind.name) + (f"({given})" if fields else ""))
             in_brackets |= {key_of(each.name) for each in fields}
@@ -105,7 +105,7 @@ class Muster:
         for_now = {it.field: it.value for it in self.meeting.prepared or () if it.owner == ref}
         lines = []
         for name, data in {**stored, **for_now}.items():
-            if field := self.camp.venue.field(owner_word(owner), name):
+            if field := self.camp.backdrop.field(owner_word(owner), name):
                 value = self.camp.own_value(owner, field)
                 line = f"{as_written(field.name)} = {self._spelt(value)}"
                 if owner and refs_in(data):

@@ -95,10 +95,10 @@ class Overview:
     def __init__(self, league: League) -> None:
         self.league, self.season = league, league.season
         self._camp: Camp = league.camp()
-        venue = self._camp.venue
-        self.title = venue.program.title
+        backdrop = self._camp.backdrop
+        self.title = backdrop.program.title
         self.summary = " ".join(
-            it.text for it in written.introduction(venue.checker.top.files[0].declarations)
+            it.text for it in written.introduction(backdrop.checker.top.files[0].declarations)
         )
         self.rounds = self._camp.value(CampaignName.ROUNDS)
         by_side = {self._camp.side_of(each): each for each in self.season.forces}
@@ -147,10 +147,13 @@ class Overview:
     @property
     def to_report(self) -> list[str]:
         """What the organiser will want to be told of the next battles."""
-        stages = (self.league.rules.venue(each.scenario) for each in self.season.to_fight)
-        asked = ((venue, field) for venue in stages for field in venue.campaign.reported)
+        stages = (self.league.rules.backdrop(each.scenario) for each in self.season.to_fight)
+        asked = ((backdrop, field) for backdrop in stages for field in backdrop.campaign.reported)
         return [
-            *{f"{spaced(it.name).capitalize()}. {venue.about(it)}": None for venue, it in asked}
+            *{
+                f"{spaced(it.name).capitalize()}. {backdrop.about(it)}": None
+                for backdrop, it in asked
+            }
         ]
 
     def verdict(self, meeting: Meeting) -> str:
@@ -158,17 +161,17 @@ class Overview:
 
     def gear_notes(self, roster: Roster) -> dict[str, str]:
         """The wording of each piece of its gear, and the stats that stay with the gear."""
-        venue, battle = self._camp.venue, self._camp.battle
+        backdrop, battle = self._camp.backdrop, self._camp.battle
         names, notes = {it for each in roster.figures for it in each.gear}, {}
-        for entry, kind in venue.checker.kinds.items():
+        for entry, kind in backdrop.checker.kinds.items():
             if spaced(kind.name) in names and kind in battle.kind_fields:
                 values = battle.kind_fields[kind]
-                own = [it for it in venue.program.templates[kind].values if it.owner == "gear"]
+                own = [it for it in backdrop.program.templates[kind].values if it.owner == "gear"]
                 stats = ", ".join(
                     f"{spaced(it.name)} {show(values[it.slot], battle.state)}" for it in own
                 )
                 notes[spaced(kind.name)] = (
-                    f"{venue.words_of(entry)} {stats}{'.' * bool(stats)}".strip()
+                    f"{backdrop.words_of(entry)} {stats}{'.' * bool(stats)}".strip()
                 )
         return {name: words for name, words in notes.items() if words}
 
@@ -218,9 +221,9 @@ class Overview:
 
     def _shown(self, owner: Owner | None) -> Iterator[code.Field]:
         """What lasts, and those stats of a figure that differ from one to another."""
-        venue = self._camp.venue
-        left_off = {venue.program.core_fields[name] for name in _LEFT_OFF}
-        for field in venue.fields_of[owner_word(owner)]:
+        backdrop = self._camp.backdrop
+        left_off = {backdrop.program.core_fields[name] for name in _LEFT_OFF}
+        for field in backdrop.fields_of[owner_word(owner)]:
             is_a_stat = field.owner == "model" and field.category == Category.STAT
             varies = field.is_given or field.is_set or field.modified
             if (field.lasts or (is_a_stat and varies)) and not (field.quiet or field.secret):

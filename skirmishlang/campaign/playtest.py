@@ -106,7 +106,7 @@ def fight(league: League, meeting: Meeting, trial: Trial) -> str:
 
 def _levels(league: League) -> dict[str, float]:
     season, camp = league.season, league.camp()
-    totals = dict.fromkeys(camp.venue.tallies, 0.0)
+    totals = dict.fromkeys(camp.backdrop.tallies, 0.0)
     for piece, field in product(camp.ids, totals):
         if owner_word(piece) == field.owner:
             totals[field] += float(piece.fields[field.slot] or 0)

@@ -105,9 +105,9 @@ class ResultReader:
         """What the campaign goes by, and the result has not spoken of."""
         told = {field for _, field in self._values}
         found = []
-        for field in (it for it in self._camp.venue.campaign.reported if it not in told):
+        for field in (it for it in self._camp.backdrop.campaign.reported if it not in told):
             message = f"this says nothing of {spaced(field.name)}, so that is taken to be unchanged"
-            advice = f"{self._camp.venue.about(field)} To give it, add `{self.example(field)}`"
+            advice = f"{self._camp.backdrop.about(field)} To give it, add `{self.example(field)}`"
             found.append(
                 Diagnostic("not-reported", message, self._heading.span, advice.strip(), "warning")
             )
@@ -241,7 +241,7 @@ class ResultReader:
         self.orders.append(Order(self._camp.ids[side], actor, words.strip(), span))
 
     def _value(self, target: str, given: str, span: Span) -> None:
-        reported = self._camp.venue.campaign.reported
+        reported = self._camp.backdrop.campaign.reported
         for field in sorted(reported, key=lambda each: -len(each.name)):
             name = re.escape(spaced(field.name))
             whose = re.fullmatch(
@@ -272,7 +272,7 @@ class ResultReader:
             ):
                 raise Fault("wrong-type", f"{field.name} must be {field.type.noun}")
             return tuple(pieces) if field.type.item else pieces[0]
-        checker = self._camp.venue.checker
+        checker = self._camp.backdrop.checker
         start = evolve(span, column=span.source.line(span.line).find("=") + 2)
         with checker.aside() as report:
             tree = parse_expression(f" {text}", start, checker.limits)

@@ -77,7 +77,7 @@ def _reported(
 ) -> Iterator[c.Noted]:
     pieces: list[Owner | None] = [None, *state.board.models, *state.others()]
     began = [opening.fields, *(each[-1] for each in opening.models), *opening.others]
-    for field in muster.camp.venue.campaign.reported:
+    for field in muster.camp.backdrop.campaign.reported:
         names = state.field_names[field.owner]
         slot = max((n for n, each in enumerate(names) if each == field.name), default=None)
         for piece, before in zip(pieces, began, strict=True) if slot is not None else ():

@@ -37,7 +37,7 @@ def rules_of(game: Game) -> Ruled:
     return Ruled(files.main, files.extras, game.settings, dict(files.aliases), dict(files.texts))
 
 
-class Venue:
+class Backdrop:
     """The campaign's rules, over one of its scenarios or over none, with no forces yet."""
 
     def __init__(self, game: Game) -> None:
@@ -132,20 +132,20 @@ class Rules:
     def changes_in(self, new: Rules) -> list[str]:
         """What is otherwise in some new rules, and then in each scenario that both have."""
         found: dict[str, str] = {}
-        before, after = (each.venue().campaign.scenarios for each in (self, new))
+        before, after = (each.backdrop().campaign.scenarios for each in (self, new))
         for name in (None, *(each for each in before if each in after)):
-            for change in changes_between(self.venue(name).checker, new.venue(name).checker):
+            for change in changes_between(self.backdrop(name).checker, new.backdrop(name).checker):
                 lines = [f"{sign} {line.strip()}" for sign, line in change.lines if sign != " "]
                 text = "; ".join([change.text, *lines])
                 found.setdefault(text, f"{spaced(name)}: {text}" if name else text)
         return [*found.values()]
 
-    def venue(self, scenario: str | None = None) -> Venue:
+    def backdrop(self, scenario: str | None = None) -> Backdrop:
         uses = "".join(f'uses "{each}"\n' for each in self.force_files)
         added = {_DECLARATIONS: f'house rules "Forces"\n{uses}'}
         sources = self._sources(scenario, added, [_DECLARATIONS])
         texts, aliases = tuple(sources.texts.items()), tuple(sources.aliases.items())
-        return _venue(
+        return _backdrop(
             texts, sources.main, sources.extras, aliases, self.ruled.settings, self.limits
         )
 
@@ -179,7 +179,7 @@ class Rules:
         return {posixpath.normpath(path): name for path, name in found.items() if name}
 
     def scenario_named(self, name: str) -> tuple[str, Source]:
-        scenarios = self.venue().campaign.scenarios
+        scenarios = self.backdrop().campaign.scenarios
         for known, source in scenarios.items():
             if key_of(known) == key_of(name):
                 return known, source
@@ -195,16 +195,16 @@ def _paths_in(text: str, limits: Limits) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=16)
-def _venue(
+def _backdrop(
     texts: _Pairs,
     main: str,
     extras: tuple[str, ...],
     aliases: _Pairs,
     settings: tuple[str, ...],
     limits: Limits,
-) -> Venue:
+) -> Backdrop:
     sources = SourceSet(dict(texts), main, extras, dict(aliases))
     game = load_sources(sources, settings, limits, awaits_forces=True)
     if game.errors:
         raise SkirmishError(*game.errors)
-    return Venue(game)
+    return Backdrop(game)

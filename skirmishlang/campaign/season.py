@@ -19,7 +19,7 @@ class Force:
     name: str
     joined: c.Joined
     values: dict[str, Any] = field(factory=dict)
-    units: list[Troop] = field(factory=list)
+    units: list[RosterUnit] = field(factory=list)
     is_welcomed: bool = False
     is_retired: bool = False
     rounds_away: set[int] = field(factory=set)
@@ -30,13 +30,13 @@ class Force:
         return [figure for unit in self.units for figure in unit.figures]
 
     @property
-    def parts(self) -> list[Force | Troop | Figure]:
+    def parts(self) -> list[Force | RosterUnit | Figure]:
         """A figure comes after its unit, so it wins where the two share a name."""
         return [self, *self.units, *self.figures]
 
 
 @define(eq=False, repr=False)
-class Troop:
+class RosterUnit:
     """One of a force's units. It is on the roster while it has a figure."""
 
     id: str
@@ -51,7 +51,7 @@ class Troop:
 class Figure:
     id: str
     name: str
-    unit: Troop
+    unit: RosterUnit
     profile: str
     gear: tuple[str, ...]
     file: str | None  # Its profile and gear may be declared in this.
@@ -90,7 +90,7 @@ class Season:
         """A change that does not fit raises a LookupError or a ValueError."""
         self.values: dict[str, Any] = {}
         self.all_forces: dict[str, Force] = {}
-        self.units: dict[str, Troop] = {}
+        self.units: dict[str, RosterUnit] = {}
         self.figures: dict[str, Figure] = {}  # These are all that there have ever been.
         self.meetings: dict[str, Meeting] = {}
         self.this_round: list[Meeting] = []
@@ -137,7 +137,7 @@ class Season:
         advice = suggestion(name, (each.name for each in self.forces), "The forces are")
         raise Fault("unknown-force", f"there is no force or player called {name}", advice)
 
-    def holder(self, ref: str) -> Season | Force | Troop | Figure:
+    def holder(self, ref: str) -> Season | Force | RosterUnit | Figure:
         if ref == c.CAMPAIGN:
             return self
         return self.figures.get(ref) or self.units.get(ref) or self.all_forces[ref]
@@ -149,7 +149,7 @@ class Season:
         holder = None if ref.startswith("@") else self.holder(ref)
         if isinstance(holder, Figure):
             return holder.unit.force
-        if isinstance(holder, Troop):
+        if isinstance(holder, RosterUnit):
             return holder.force
         return holder if isinstance(holder, Force) else None
 
@@ -174,7 +174,7 @@ class Season:
             case c.Excused():
                 forces[change.force].rounds_away.add(change.round)
             case c.Formed():
-                unit = Troop(change.unit, change.name, forces[change.force], change.in_reserve)
+                unit = RosterUnit(change.unit, change.name, forces[change.force], change.in_reserve)
                 self.units[unit.id] = unit
                 unit.force.units.append(unit)
             case c.Enlisted():

@@ -205,6 +205,8 @@ def _restrict(scope: Scope, change: written.Routine | written.Value) -> None:
         advice = 'put it after the words: told "..." when ...'
         scope.fail("not-here", "this `when` would do nothing", change.condition.span, advice)
     lines = [e for e in change.body if not (isinstance(e, ast.Told) and takes_told(scope.routine))]
+    if isinstance(change, written.Routine) and change.condition:
+        lines = [ast.If(change.span, change.condition, tuple(lines), None)]
     scope.routine.guard += statements.block(scope, lines)
     scope.checker.wordings[scope.routine] += ast.wording_of(change.body)
 

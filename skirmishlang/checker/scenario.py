@@ -37,12 +37,12 @@ def number_pieces(checker: Checker) -> None:
             checker.piece_numbers[entry] = number
             line = entry.versions[0]
             if isinstance(line, written.Force):
-                counts = [plain_count(squad) for squad in _squads(checker, entry, line)]
+                counts = [plain_count(squad) for squad in squads_of(checker, entry, line)]
                 if None not in counts:
                     checker.listed_sizes[number] = sum(count or 0 for count in counts)
 
 
-def _squads(checker: Checker, entry: Entry, line: written.Force) -> list[written.Squad]:
+def squads_of(checker: Checker, entry: Entry, line: written.Force) -> list[written.Squad]:
     squads, size = _with_gear_rejoined(checker, line.squads), new_size(entry)
     return resized(squads, size, checker.report) if size else squads
 
@@ -259,7 +259,7 @@ def _kind(checker: Checker, name: ast.Name, what: str, among: tuple[Category, ..
 def _force(checker: Checker, entry: Entry, line: written.Force, side: int | None) -> whole.Force:
     squads = tuple(
         _figure(checker, entry.figures[it], it) if it in entry.figures else _squad(checker, it)
-        for it in _squads(checker, entry, line)
+        for it in squads_of(checker, entry, line)
     )
     if side is None and any(squad.profile.category == Category.PROFILE for squad in squads):
         advice = "list it under a side; for one that nobody plays, give that side `neutral = yes`"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.diagnostics import SHIPPED, Fault, error, whole_file
 from skirmishlang.formats.file_tree import FileTree, path_from
 from skirmishlang.formats.stored_values import Damaged, exactly
@@ -65,7 +66,7 @@ def note_beside(scenario: Path, limits: Limits) -> PackingNote | None:
     except Fault as fault:
         raise fault.at(whole_file(path)) from None
     except (Damaged, ValueError, LookupError, RecursionError, OSError):
-        advice = "delete it, and give any --with and --set yourself"
+        advice = advise("delete it; ", ByCommand("then give any --with and --set yourself"))
         message = f"{path} is not as `unpack` wrote it"
         raise error("damaged-note", message, whole_file(path), advice) from None
 

@@ -32,9 +32,9 @@ def heading(office: Office, is_extra: bool) -> Heading:
     else:
         office.prompt("Which forces met? Put commas between them.", "bold")
         forces = _until_right(office, lambda line: _forces(office, line))
-        names = [*office.league.rules.venue().campaign.scenarios]
+        names = [*office.league.rules.backdrop().campaign.scenarios]
         scenario = names[_pick(office, "In which scenario?", names)]
-    sides = office.league.rules.venue(scenario)
+    sides = office.league.rules.backdrop(scenario)
     others = [sides.state.board.sides[seat].name for seat in sides.seats[len(forces) :]]
     winners: list[Force | str | None] = [*forces, *others, None]
     names = [*(each.name for each in forces), *others, "draw"]
@@ -56,9 +56,9 @@ def rest(office: Office, heading: Heading, muster: Muster) -> ResultReader:
     office.prompt(f"  Such as {forms}, `{one} left` or `{one} carried off Chest`.", "dim")
     while _until_right(office, lambda line: _take(reading, line, "fell")):
         pass
-    venue = muster.camp.venue
-    for field in venue.campaign.reported:
-        about = f"{sentence(spaced(field.name))} {venue.about(field)}".strip()
+    backdrop = muster.camp.backdrop
+    for field in backdrop.campaign.reported:
+        about = f"{sentence(spaced(field.name))} {backdrop.about(field)}".strip()
         if field.owner in ("", "side"):
             for whose in [f"{each.name}." for each in muster.seats] if field.owner else [""]:
                 office.prompt(f"{whose} {about} (Leave it empty for no change.)".strip(), "bold")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from skirmishlang.categories import Category
-from skirmishlang.checker.scenario import _squads
+from skirmishlang.checker.scenario import squads_of
 from skirmishlang.diagnostics import Report
 from skirmishlang.layers.own_fields import new_size, with_values_set
 from skirmishlang.layers.rulebook import Entry
@@ -77,7 +77,7 @@ def _squad_meaning(reader: TreeReader, squad: written.Squad) -> str:
 
 
 def _unit(reader: TreeReader, item: Item, entry: Entry, line: written.Force) -> None:
-    squads = _squads(reader.checker, entry, line)
+    squads = squads_of(reader.checker, entry, line)
     # A figure with a name is an item of its own.
     text = ", ".join(it.name.text if it.name else _squad_text(reader, it) for it in squads)
     parts = [it.name.key if it.name else _squad_meaning(reader, it) for it in squads]
