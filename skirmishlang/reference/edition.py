@@ -38,6 +38,12 @@ def orders_of_play(book: Rulebook, kind: str) -> list[written.Schedule]:
     return [each for each in lines if isinstance(each, written.Schedule) and each.kind == kind]
 
 
+def is_an_edge(book: Rulebook, entry: Entry) -> bool:
+    """Whether it is a phase that is only there for triggers, such as `start_of_turn`."""
+    is_ours = entry.category == Category.PHASE and entry.layer in (book.layers[0], book.campaigns)
+    return is_ours and entry.name.key.startswith(("start_of_", "end_of_"))
+
+
 def wording_of(node: ast.Node) -> tuple[ast.Name, ...]:
     return ast.wording_of(getattr(node, "body", ()))
 

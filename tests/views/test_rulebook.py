@@ -196,3 +196,11 @@ def test_inradic_has_its_examples_and_every_number_leads_somewhere():
     }
     assert re.search(r"Machine Gun 2\.\d+, 6\.", body(printed))
     assert 'class="instructions"' not in printed.html
+
+
+def test_a_campaign_has_a_book_of_its_own_rules():
+    printed = rulebook_of(load("winter_league"))
+    assert "<h1>The Winter League</h1>" in printed.html
+    assert in_order(body(printed), "Each round Pairings", "After each battle", "2d6 roll Effect")
+    assert "A model moves up to its speed" not in printed.html
+    assert "<mark>" not in printed.html

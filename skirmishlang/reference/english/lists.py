@@ -51,7 +51,7 @@ def each_of(item: str, those: str, how_many: str = "each") -> str:
     """The item is named, unless the list's own name makes plain what it is called."""
     noun = noun_of(item)
     plural = re.sub("y$", "ie", noun) + "s"
-    if those == f"the {plural}":
+    if unmarked(those) == f"the {plural}":
         return f"{how_many} {noun}"
     head = re.split(" that | whose | for which | [(]", unmarked(those))[0]
     is_plain = head.endswith(f" {plural}") or head.startswith(f"the {plural} ")

@@ -5,19 +5,13 @@ from __future__ import annotations
 from skirmishlang.categories import Category
 from skirmishlang.layers.rulebook import Entry
 from skirmishlang.names import listed
-from skirmishlang.program.core_names import CoreRule
+from skirmishlang.reference.edition import is_an_edge
 from skirmishlang.reference.english.phrasebook import MOMENTS
 from skirmishlang.reference.english.steps import Direction, Instructor, over
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.syntax import declarations as written
 
-_EDGES: dict[str, str] = {
-    CoreRule.START_OF_SETUP: "at the start of the set-up",
-    CoreRule.END_OF_SETUP: "at the end of the set-up",
-    CoreRule.START_OF_TURN: "at the start of each turn",
-    CoreRule.END_OF_TURN: "at the end of each turn",
-    CoreRule.END_OF_BATTLE: "at the end of the battle",
-}
+_STRETCHES = {"setup": "the set-up", "turn": "each turn", "round": "each round"}
 
 
 def subjects_of(reckoner: Reckoner, trigger: Entry) -> list[Entry]:
@@ -33,8 +27,11 @@ def moment_of(reckoner: Reckoner, trigger: Entry, in_brief: bool = False) -> str
     for subject in subjects_of(reckoner, trigger):
         key = subject.name.key if subject.layer is reckoner.checker.book.layers[0] else ""
         name = voice.rule(subject)
-        if key in _EDGES or key in MOMENTS:
-            moments.append(_EDGES.get(key) or f"{word} {MOMENTS[key]}")
+        if is_an_edge(reckoner.checker.book, subject):
+            end, _, stretch = subject.name.key.partition("_of_")
+            moments.append(f"at the {end} of {_STRETCHES.get(stretch, f'the {stretch}')}")
+        elif key in MOMENTS:
+            moments.append(f"{word} {MOMENTS[key]}")
         elif subject.category == Category.PHASE:
             moments.append(f"at the {'start' if is_before else 'end'} of {name}")
         elif subject.category == Category.ACTION and not in_brief:

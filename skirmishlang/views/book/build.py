@@ -45,6 +45,9 @@ def rulebook_of(
             styles=["sheet/sheet.css", "report/luck.css", "book/book.css", f"book/{paper}.css"],
             scripts=["book/tables.js"],
             imprint=imprint,
+            played_with=survey.edition.ruleset
+            if survey.edition.ruleset in chapters.outline.elsewhere
+            else None,
             introduction=chapters.introduction,
             chapters=chapters.all,
             edits=edits_of(survey),

@@ -10,15 +10,15 @@ from markupsafe import Markup
 
 from skirmishlang.categories import Category
 from skirmishlang.layers.rulebook import FIELDS, Entry
-from skirmishlang.program.core_names import EDGES, CoreRule
-from skirmishlang.reference.edition import wording_of
+from skirmishlang.program.core_names import CoreRule
+from skirmishlang.reference.edition import is_an_edge, wording_of
 from skirmishlang.reference.english.terms import capitalised, unmarked
 from skirmishlang.reference.english.triggers import moment_of
 from skirmishlang.reference.examples import Examples
 from skirmishlang.syntax import declarations as written
 from skirmishlang.views.book.diagrams import Illustration, illustration_of
 from skirmishlang.views.book.glossary import definition_of
-from skirmishlang.views.book.order_of_play import SCHEDULES, sequence_of
+from skirmishlang.views.book.order_of_play import SCHEDULES, schedules_of, sequence_of
 from skirmishlang.views.book.outline import (
     FURTHER_RULES,
     VICTORY,
@@ -109,7 +109,10 @@ class Chapters:
 
     def __init__(self, survey: Survey, examples: Examples, in_full: bool) -> None:
         self.survey, self.outline, self.stats = survey, Outline(survey), Stats(survey)
-        self._examples, self._told = examples, set() if in_full else self.outline.told
+        self._examples, self._told = (
+            examples,
+            {it for it in self.outline.told if not in_full or it.layer in self.outline.elsewhere},
+        )
         self._homes = {
             it: plan
             for plan in self.outline.chapters
@@ -150,27 +153,34 @@ class Chapters:
         chosen = {each for each in self._homes if self._is_wanted(each)}
         for entry in chosen:
             self._rule(entry)
-        for name in SCHEDULES:
+        for name in schedules_of(self.survey):
             sequence_of(self.survey, name)
         for entry in self.survey.each_referred():
             # The core's `north_edge` explains itself, and so does a stat that is only in the lists.
             first = entry.versions[0]
-            is_plain = entry.layer is self.survey.edition.core and not wording_of(first)
-            is_plain |= isinstance(first, written.FieldValue) or entry.name.key in EDGES
+            is_plain = entry.layer in self.outline.elsewhere and not wording_of(first)
+            is_plain |= isinstance(first, written.FieldValue) or is_an_edge(self.survey.book, entry)
             if entry in self._homes and entry not in chosen and not is_plain:
                 chosen.add(entry)
                 self._rule(entry)
         return chosen
 
     def _is_wanted(self, entry: Entry) -> bool:
-        survey, edition = self.survey, self.survey.edition
+        survey, edition, elsewhere = self.survey, self.survey.edition, self.outline.elsewhere
+        is_a_campaign = self.outline.main.kind == "campaign"
+        if is_an_edge(survey.book, entry):
+            return False
+        if is_a_campaign and entry.layer in elsewhere:
+            lines = (*entry.versions, *entry.restrictions)
+            return any(survey.book.layer_of(each.span.source) not in elsewhere for each in lines)
         if entry.category == Category.TRIGGER:
             return entry in survey.in_play and changes_play(entry)
         if entry.category == Category.MODIFIER:
             subject = self._subject(entry)
             is_apart = self._homes.get(subject) is not self._homes[entry]
             plan = self._homes[entry]
-            return subject in survey.in_play and is_apart and (plan.has_prose or bool(plan.club))
+            is_a_change = bool(plan.club) or (is_a_campaign and subject.layer in elsewhere)
+            return subject in survey.in_play and (is_a_change or (is_apart and plan.has_prose))
         if entry.category in _RUNS and entry.category not in (*_HELPERS, Category.SETTING):
             return True
         is_changed = any(not it.removed for it in entry.modifiers) or bool(entry.restrictions)
@@ -284,7 +294,7 @@ class Chapters:
     def _rule(self, entry: Entry) -> Rule:
         survey, in_full = (
             self.survey,
-            entry not in self._told and entry.layer is not self.survey.edition.core,
+            entry not in self._told,
         )
         if entry.category == Category.TRIGGER:
             name = entry.name.text or unmarked(moment_of(survey.reckoner, entry, in_brief=True))
@@ -293,7 +303,8 @@ class Chapters:
             subject = self._subject(entry)
             passage = modifier_passage(survey, subject, entry, in_full)
             lead = survey.link(subject, heading(subject.name.text))
-            passage.words = Markup("{}: {}").format(lead, passage.words)
+            if entry.name.text or subject in survey.numbers:
+                passage.words = Markup("{}: {}").format(lead, passage.words)
             return Rule(heading(entry.name.text or subject.name.text), passage)
         if entry.category in (*FIELDS, Category.KIND):
             return definition_of(self.stats, entry, in_full)

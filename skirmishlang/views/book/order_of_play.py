@@ -7,19 +7,43 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from skirmishlang.layers.rulebook import Stage
+from skirmishlang.program.core_names import Occasion
 from skirmishlang.reference.english.steps import Instructor
 from skirmishlang.reference.english.terms import capitalised
 from skirmishlang.views.sheet.reference import PlayStep
 from skirmishlang.views.sheet.rules import Passage, Rule, changes_play
 from skirmishlang.views.sheet.survey import Survey, heading
 
-SCHEDULES = {"setup": "The set-up", "turn": "Each turn"}
+_OF_A_BATTLE = {"setup": "The set-up", "turn": "Each turn"}
+_OF_A_CAMPAIGN = {
+    "campaign": "The campaign",
+    "round": "Each round",
+    Occasion.PREPARATION: "Before each battle",
+    Occasion.AFTERMATH: "After each battle",
+}
+SCHEDULES = _OF_A_BATTLE | _OF_A_CAMPAIGN
+_MIDDLES = {"campaign": "Play the rounds", "round": "Fight the round’s battles"}
+
+
+def schedules_of(survey: Survey) -> list[str]:
+    return [*(_OF_A_CAMPAIGN if survey.checker.top.kind == "campaign" else _OF_A_BATTLE)]
+
+
+def stages_of(survey: Survey, schedule: str) -> tuple[Sequence[Stage], Sequence[Stage]]:
+    """Those before and after its middle. Only a round and a campaign have one."""
+    book = survey.book
+    if schedule in book.schedules:
+        return book.schedules[schedule], ()
+    return book.added_at[f"start_of_{schedule}"], book.added_at[f"end_of_{schedule}"]
 
 
 def sequence_of(survey: Survey, schedule: str) -> list[PlayStep]:
     start, end = (list(_edge(survey, f"{it}_of_{schedule}")) for it in ("start", "end"))
-    stages = survey.book.schedules[schedule]
-    return [*start, *_steps(survey, stages, Instructor(survey.reckoner)), *end]
+    voice = Instructor(survey.reckoner)
+    early, late = (list(_steps(survey, each, voice)) for each in stages_of(survey, schedule))
+    if schedule in _MIDDLES and (start or early or end or late):
+        return [*start, *early, PlayStep(Rule(_MIDDLES[schedule])), *end, *late]
+    return [*start, *early, *end]
 
 
 def _edge(survey: Survey, name: str) -> Iterator[PlayStep]:

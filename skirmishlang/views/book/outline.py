@@ -17,6 +17,7 @@ from skirmishlang.program.core_names import CoreRule
 from skirmishlang.reference.edition import declared, orders_of_play
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
+from skirmishlang.views.book.order_of_play import SCHEDULES, schedules_of, stages_of
 from skirmishlang.views.sheet.survey import Survey, heading
 
 FURTHER_RULES, VICTORY = "Further rules", "Victory"
@@ -28,7 +29,7 @@ _ENDS = (Category.VICTORY, Category.CHECK)
 _OF_THE_GROUND = (CoreRule.CAN_ENTER, CoreRule.MOVE_COST, CoreRule.CAN_SEE, CoreRule.IN_COVER)
 _NOT_PRINTED = (
     *(Category.TACTICS, Category.WORD, Category.REQUIREMENT),
-    *(Category.SIDE, Category.UNIT, Category.FEATURE),
+    *(Category.SIDE, Category.UNIT, Category.FEATURE, Category.PLAYER, Category.SCENARIO),
 )
 
 
@@ -60,13 +61,21 @@ class ChapterPlan:
 class Outline:
     def __init__(self, survey: Survey) -> None:
         self.survey, book = survey, survey.book
-        self.main = survey.edition.ruleset or survey.checker.top
+        edition, top = survey.edition, survey.checker.top
+        self.main = top if top.kind == "campaign" else edition.ruleset or top
+        # These rules are in another book. This one has only what it changes of them, or names.
+        self.elsewhere = {edition.core}
+        if self.main.kind == "campaign":
+            self.elsewhere |= edition.game_layers if edition.ruleset else set()
+            edition.game_layers |= {top, *(it for it in top.sees if it.kind != "house rules")}
         self.introduction = ChapterPlan("")
         self._first_lines: dict[ast.Node, list[Entry]] = {}
         for entry in book.entries:
             if entry.category not in _NOT_PRINTED and not entry.removed:
                 self._first_lines.setdefault(entry.versions[0], []).append(entry)
-        self._unread = [file for layer in book.layers[1:] for file in layer.files]
+        self._unread = [
+            file for layer in book.layers if layer not in self.elsewhere for file in layer.files
+        ]
         self._own: list[ChapterPlan] = []
         self._read(self.main.files[0], None)
         for file in [each for each in self._unread if self._is_the_games(each)]:
@@ -168,7 +177,7 @@ class Outline:
         """The nearest first: a phase, its actions, and then the rules that those call on."""
         survey, waiting, found = self.survey, list(roots), list[Matter]()
         for entry in waiting:
-            if entry.layer is survey.edition.core or entry.category not in (*_RULES, *_ENDS):
+            if entry.layer in self.elsewhere or entry.category not in (*_RULES, *_ENDS):
                 continue
             for each in self._take([entry]):
                 found.append(each)
@@ -186,30 +195,26 @@ class Outline:
 
     def _of_play(self) -> Iterator[ChapterPlan]:
         survey = self.survey
-        schedules = [each for each in ("setup", "turn") if each not in self._placed]
-        yield ChapterPlan("The order of play", [*schedules])
-        edges = (survey.edge(f"{it}_of_setup").triggers for it in ("start", "end"))
-        start, end = edges
-        setup = [*start, *self._phases(survey.book.schedules["setup"]), *end]
-        yield ChapterPlan("Setting up", [it for each in setup for it in self._needed_by([each])])
-        yield ChapterPlan(
-            "The start of the turn", self._needed_by(survey.edge("start_of_turn").triggers)
-        )
-        for phase in self._phases(survey.book.schedules["turn"]):
-            yield ChapterPlan(heading(phase.name.text), self._needed_by([phase]))
-        yield ChapterPlan(
-            "The end of the turn", self._needed_by(survey.edge("end_of_turn").triggers)
-        )
+        schedules = schedules_of(survey)
+        yield ChapterPlan("The order of play", [it for it in schedules if it not in self._placed])
+        for name in schedules:
+            start, end = (survey.edge(f"{each}_of_{name}").triggers for each in ("start", "end"))
+            phases = list(self._phases(it for each in stages_of(survey, name) for it in each))
+            if name == "turn":
+                yield ChapterPlan("The start of the turn", self._needed_by(start))
+                for phase in phases:
+                    yield ChapterPlan(heading(phase.name.text), self._needed_by([phase]))
+                yield ChapterPlan("The end of the turn", self._needed_by(end))
+            else:
+                matter = [it for each in (*start, *phases, *end) for it in self._needed_by([each])]
+                yield ChapterPlan("Setting up" if name == "setup" else SCHEDULES[name], matter)
 
     def _of_the_rest(self) -> list[ChapterPlan]:
         survey, core = self.survey, self.survey.edition.core
         victory = ChapterPlan(VICTORY, self._needed_by(survey.entries("victory")))
         forces = self._take(it for each in (*PROFILES, *GEAR) for it in survey.entries(each))
         forces += self._needed_by(survey.entries("check"))
-        # Rules with no models, as those of a campaign may be, have no use for the core's terrain.
-        has_table = bool(survey.entries("profile"))
-        types = (it for it in survey.entries("terrain") if has_table or it.layer is not core)
-        ground = self._take(types)
+        ground = self._take(survey.entries("terrain"))
         ground += self._take(
             it for key in _OF_THE_GROUND for it in survey.book.find(key, core.source)
         )
@@ -235,6 +240,7 @@ class Outline:
             if each.kind == "library" and each is not self.main
             if written.introduction(each.files[0].declarations)
         ]
+        libraries += self.elsewhere
         return told | {each for each in self.survey.book.entries if each.layer in libraries}
 
 

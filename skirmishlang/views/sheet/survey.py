@@ -13,9 +13,9 @@ from skirmishlang.diagnostics import Source, Span
 from skirmishlang.layers.rulebook import FIELDS, Entry, Stage
 from skirmishlang.loading import Game
 from skirmishlang.names import clipped, spaced
-from skirmishlang.program.core_names import EDGES, LEVELS, CoreRule
+from skirmishlang.program.core_names import LEVELS, CampaignName, CoreRule
 from skirmishlang.reference.edited_edition import EditedEdition
-from skirmishlang.reference.edition import TEMPLATES
+from skirmishlang.reference.edition import TEMPLATES, is_an_edge
 from skirmishlang.reference.english.terms import Term, terms_in
 from skirmishlang.reference.values import Reckoner
 from skirmishlang.reference.wording import phrases
@@ -67,7 +67,7 @@ class Survey:
         return self.book.find(name.key, name.span.source, (Category.PHASE,))[0]
 
     def edge(self, name: str) -> Entry:
-        return self.book.find(name, self.edition.core.source, (Category.PHASE,))[0]
+        return next(each for each in self.book.named(name) if is_an_edge(self.book, each))
 
     def reached_in(self, schedule: str) -> set[Entry]:
         """All that the `setup`, or the `turn`, can come to."""
@@ -87,8 +87,10 @@ class Survey:
     def _roots(self) -> Iterator[Entry]:
         for stages in self.book.schedules.values():
             yield from self._named_by(stages)
-        yield from map(self.edge, EDGES)
-        yield from self.book.find(CoreRule.END_OF_BATTLE, self.edition.core.source)
+        yield from (each for each in self.entries("phase") if is_an_edge(self.book, each))
+        if library := self.book.campaigns:
+            yield from self._named_by(it for each in self.book.added_at.values() for it in each)
+            yield from (it for name in CampaignName for it in self.book.find(name, library.source))
         yield from self.entries(
             "victory", "check", "profile", "marker", "weapon", "gear", "keyword"
         )
