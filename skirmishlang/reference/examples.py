@@ -123,7 +123,7 @@ def _played(
     extras = [
         _rules_of(game.checker, each) if each.kind == "scenario" else each.source
         for each in layers
-        if each.source.name != COMMAND_LINE
+        if each.source.name != COMMAND_LINE and each.kind != "force"
         if each not in edition.game_layers or (each.kind == "scenario" and edition.ruleset)
     ]
     staged = _checked(shelf, source, extras, () if last else game.settings, game.limits)

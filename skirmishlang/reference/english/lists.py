@@ -85,7 +85,7 @@ def relative(phraser: Phraser, condition: ast.Node, item: str) -> str:
         words if lead == before != "whose" else f"{lead} {words}"
         for before, (lead, words) in zip(leads, found, strict=False)
     )
-    return f" {word} ".join(parts)
+    return f" {word} ".join(parts).replace(f"{FOR_WHICH} for ", f"{FOR_WHICH}, for ")
 
 
 def _ranked(phraser: Phraser, node: ast.Query, those: str, item: str) -> str:
@@ -122,6 +122,8 @@ def some(phraser: Phraser, node: ast.Query, does: bool) -> str:
         if all(verbs) and is_a_thing(phraser.item_of(node.items)):
             both = "both " * (word == "and" and how_many == "none" and len(verbs) == 2)
             return f"{how_many} of {items} {both}{f' {word} '.join(verbs)}"
-        which = each_of(item, items, "at least one" if does else "each" if is_of_all else "any")
-        lead = f"it is not so for {which} that" if how_many == "none" else f"for {which},"
+        if how_many == "none":
+            lead = f"there is no {noun_of(item)} among {items} {FOR_WHICH}"
+        else:
+            lead = f"for {each_of(item, items, 'at least one' if does else 'each')},"
         return f"{lead} {f' {word} '.join(clauses)}"

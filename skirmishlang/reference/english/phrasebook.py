@@ -1,7 +1,8 @@
 """How each built-in, and each rule of the core that Python knows, is said.
 
-`{0}` is the first argument, `{0:s}` its possessive, and `{0:n}` a count, in brackets unless it
-is short. Forms that take different numbers of arguments have `|` between them.
+`{0}` is the first argument, and `{0:s}` its possessive. `{0:n}` is a count, in brackets unless it
+is short, and `{1:o}` a list in which the first argument is passed over. Forms that take different
+numbers of arguments have `|` between them.
 In a yes or no, `[is/is not]` gives the words for when it holds and for when it does not.
 """
 
@@ -75,10 +76,10 @@ PHRASES: dict[str, str] = {
     "wholly_in": "{0} [is/is not] wholly in {1}",
     "distance": "the distance from {0} to {1}",
     "touching": "{0} [is/is not] in base contact with {1}",
-    "nearest": "the nearest of {1} to {0}",
-    "within": "{2} within {1} of {0}",
-    "any_within": "{0} [is/is not] within {1} of any of {2}",
-    "in_contact": "{1} in base contact with {0}",
+    "nearest": "the nearest of {1:o} to {0}",
+    "within": "{2:o} within {1} of {0}",
+    "any_within": "{0} [is/is not] within {1} of any of {2:o}",
+    "in_contact": "{1:o} in base contact with {0}",
     "depth_in": "how far {0} is inside {1}",
     "ground_level": "the level of the ground under {0}",
     "terrain_at": "the pieces of terrain under {0}",

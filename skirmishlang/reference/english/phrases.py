@@ -34,7 +34,7 @@ from skirmishlang.syntax import ast
 
 _SIGNS = {"+": ("+", SUM), "-": ("−", SUM), "*": ("×", PRODUCT), "/": ("÷", PRODUCT)}
 _SIGNS["of"] = "of", PRODUCT
-_PLACE = re.compile(r"\{(\d)(:[sn])?\}")
+_PLACE = re.compile(r"\{(\d)(:[sno])?\}")
 _TRAILS_OFF = re.compile(r", | that | where | when ")
 _SHORT = 3  # words
 _COMMON_NOUNS = (Category.VALUE, Category.DECK, Category.SETTING, Category.DIE)
@@ -216,7 +216,11 @@ class Phraser(Lexicon):
             runs_on = after.startswith(",") and self.type_of(given[int(place[1])]) == t.REGION
             if place[2] == ":n":
                 return _as_a_count(part)
-            words = part.held(LOOSE if runs_on or not after else SUM)
+            is_one_of_several = given[1:] and self.type_of(given[int(place[1])]) in _AMOUNTS
+            is_free = runs_on or not (after or is_one_of_several)
+            words = part.held(LOOSE if is_free else SUM)
+            if place[2] == ":o":
+                return words + self._less_itself(given[0], given[int(place[1])])
             return possessive(words) if place[2] else words
 
         words = re.sub(r"\b1 (wound|step|time)s\b", r"1 \1", _PLACE.sub(fill, form))
@@ -226,12 +230,17 @@ class Phraser(Lexicon):
         )
         return Words(words, LOOSE if ends_open or _TRAILS_OFF.search(form) else TIGHT)
 
+    def _less_itself(self, origin: ast.Node, among: ast.Node) -> str:
+        are_foes = isinstance(among, ast.Member) and among.name.key.startswith("enem")
+        may_be_there = self.type_of(origin) == self.item_of(among) and not are_foes
+        return f" (other than {self.inner(origin)})" if may_be_there else ""
+
     def _invoked(self, entry: Entry, given: Sequence[ast.Node]) -> Words:
         words, name = self.rule(entry), said(entry.name.text)
         is_closed = not given or self.type_of(given[-1]) not in _AMOUNTS
         if entry.category == Category.TABLE:
             words = f"the entry in the {words} table for {self.all_of(given)}"
-            return Words(words, TIGHT if is_closed else LOOSE)
+            return Words(words, LOOSE)
         if entry.category == Category.RULE:
             return Words(f"the result of {words} {self.arguments(entry, given)}".strip(), LOOSE)
         if not given:

@@ -53,5 +53,5 @@ def rulebook_of(
             edits=edits_of(survey),
             index=index_of(chapters.all),
         )
-    left_out = tuple(each.name.text for each in chapters.left_to_the_prose)
+    left_out = tuple(each.name.text for each in chapters.selection.left_to_the_prose)
     return PrintedBook(html, examples.diagnostics, left_out)

@@ -106,7 +106,9 @@ class Survey:
                 reached.add(entry)
                 waiting += (*entry.modifiers, *entry.triggers)
                 for line in (*entry.versions, *entry.restrictions):
-                    waiting += self.named_in(line.span)
+                    # That a type of terrain gives cover does not show that any rule asks.
+                    unread = FIELDS if entry.category == Category.TERRAIN else ()
+                    waiting += (it for it in self.named_in(line.span) if it.category not in unread)
                 for name in entry.companions:
                     waiting += self.book.find(name.key, name.span.source, (Category.ACTION,))
         return reached
@@ -139,9 +141,9 @@ class Survey:
             figure = _VALUE.format(term.words)
             return _MARK.format(figure) if self.edition.is_changed(entry) else figure
         self.referred[entry] = None
-        return (
-            term.words if entry.owner and entry.category in FIELDS else self.link(entry, term.words)
-        )
+        if entry.category in FIELDS:
+            return term.words if entry.owner else _TERM.format(term.words)
+        return self.link(entry, term.words)
 
     def links_to_users(self, entry: Entry) -> Markup:
         """In a book, the rules that speak of it."""
