@@ -80,7 +80,7 @@ NASTY = {
 
 
 def written(text):
-    """The report, the sheets, the picture and the account."""
+    """The report, the sheets, the rulebook, the picture and the account."""
     game = game_of(SCENARIO.replace("@", text))
     assert not game.errors
     recording = fought(game, max_turns=6)
@@ -111,18 +111,18 @@ def test_it_adds_no_markup_and_reads_as_it_was_typed(harmless, text):
         assert title in Page(page).words or text[:30] in Page(page).words
         for code in ("<style>.*?</style>", '<script type="module">.*?</script>'):
             assert re.findall(code, page, re.S) == re.findall(code, plain, re.S)
-    ElementTree.fromstring(pages[2])
-    assert rendered(markdown).names == rendered(harmless[3]).names
+    ElementTree.fromstring(pages[3])
+    assert rendered(markdown).names == rendered(harmless[4]).names
     assert f"{text}title" in rendered(markdown).words
 
 
 @pytest.mark.parametrize("text", [NASTY["element"], NASTY["attribute"], NASTY["long"]])
 def test_a_browser_runs_and_fetches_none_of_it_even_without_the_policy(visit, tmp_path, text):
-    for name, html in zip(("sheet", "report"), written(text)[1::-1], strict=True):
+    for name, html in zip(("book", "sheet", "report"), written(text)[2::-1], strict=True):
         path = tmp_path / f"{name}.html"
         path.write_text(html, encoding="utf-8")
         page = visit(path, PHONE, bypass_csp=True, offline=True)
-        assert page.inner_text("h1 >> nth=-1") == f"{text}title"
+        assert name == "book" or page.inner_text("h1 >> nth=-1") == f"{text}title"
         assert not scrolls_sideways(page)
     for _ in range(8):
         page.keyboard.press("ArrowRight")

@@ -299,7 +299,7 @@ def test_a_stat_that_a_club_changed_is_marked_for_each_unit(part, lines, marked)
 def test_a_weapon_has_the_usual_value_of_a_column_that_it_does_not_give():
     guns = "".join(f"weapon Gun{n}:\n    shots = {n}\n" for n in (2, 3, 4))
     words = Page(sheet(ARMOURY.replace("keyword", guns + "keyword", 1))).words
-    assert 'Carbine 24" 1 Burp – 3 Flare – 0' in words
+    assert 'Carbine 24" 1 Burp, Gun3 – 3 Flare – 0' in words
 
 
 def test_a_trigger_is_printed_even_in_a_game_that_words_all_else():

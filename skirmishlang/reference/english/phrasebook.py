@@ -72,6 +72,12 @@ PHRASES: dict[str, str] = {
     "place.length": "the length of the move to {0}",
     "place.models": "the models that go to {0}",
     "place.route": "the route to {0}",
+    # Campaigns
+    "meet": "{0} are to fight at {1}",
+    "meet_freely": "whoever turns up in this round may fight at {0}",
+    "enlist": "a new {1} called {2} on the roster of {0}",
+    "strike_off": "strike {0} off its roster (dead: {1})",
+    "hand_over": "{0} goes over to {1}",
     # Measuring
     "wholly_in": "{0} [is/is not] wholly in {1}",
     "distance": "the distance from {0} to {1}",

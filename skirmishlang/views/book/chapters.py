@@ -22,7 +22,7 @@ from skirmishlang.views.book.outline import (
     Paragraph,
     Subheading,
 )
-from skirmishlang.views.book.selection import Selection
+from skirmishlang.views.book.selection import RuleChoice
 from skirmishlang.views.sheet.grids import PrintedGrid
 from skirmishlang.views.sheet.reference import Imprint, PlayStep, source_of, time_limit
 from skirmishlang.views.sheet.rules import (
@@ -96,7 +96,7 @@ class BookChapter:
 class Chapters:
     def __init__(self, survey: Survey, examples: Examples, in_full: bool) -> None:
         self.survey, self.outline, self.stats = survey, Outline(survey), Stats(survey)
-        self.selection, self._examples = Selection(self.outline, self.stats, in_full), examples
+        self.selection, self._examples = RuleChoice(self.outline, self.stats, in_full), examples
         self.introduction = BookChapter("", self._articles(self.outline.introduction))
         plans = [(plan, self._articles(plan)) for plan in self.outline.chapters]
         self._add_loose_rules(plans)

@@ -32,7 +32,7 @@ from skirmishlang.views.sheet.survey import heading
 _HELPERS = (Category.RULE, Category.VALUE, Category.DECK, Category.KIND, *FIELDS)
 
 
-class Selection:
+class RuleChoice:
     """With `in_full`, every rule has its steps, however well its writer has told of it."""
 
     def __init__(self, outline: Outline, stats: Stats, in_full: bool) -> None:
