@@ -78,7 +78,8 @@ _KEEP_IN_THE_BROWSER = """async ([code, entry, log]) => {
     if (storage.keptWork) storage.keptWork.write("kept", entry);
     else storage.writeWork("kept", entry);
     storage.noteOpened("kept");
-    storage.writeGame(entry.title, log);
+    if (storage.writeGame) storage.writeGame(entry.title, log);
+    else new storage.Shelf("game").write("kept", { title: entry.title, log, note: "" });
     return { ...localStorage };
 }"""
 

@@ -14,7 +14,8 @@ STORAGE = Path(skirmishlang.__file__).parent / "playground" / "page" / "storage.
 _READ_IN_THE_BROWSER = """async ([code, stored]) => {
     Object.assign(localStorage, stored);
     const storage = await import("data:text/javascript," + encodeURIComponent(code));
-    return [storage.keptWork.all(), storage.lastOpened(), storage.readGame()];
+    const game = storage.readGame() ?? new storage.Shelf("game", () => true).read("kept");
+    return [storage.keptWork.all(), storage.lastOpened(), game];
 }"""
 # The kept files that a deliberate correction plays differently, each with the first line that
 # differs, as in {"0.1.0/logs/nested_dice.log": 8}. A bundle has no such line, so give it None.
@@ -89,8 +90,9 @@ def test_what_a_browser_has_stored_opens_and_its_game_goes_on(release, visit, tm
     (entry,), work = found["kept"], results_of(release)["playground"]["work"]
     assert {key: entry[key] for key in work} == work
     assert (entry["id"], entry["title"], entry["shown"]) == (last_opened, "The Ford", "club.skirm")
+    (games_key,) = (key for key in stored if key.startswith("skirmishlang.game"))
     page = Page()
     page.ask("match.resume", log=game["log"])
-    assert page.ask("match.log") == json.loads(stored["skirmishlang.game"])["log"]
+    assert page.ask("match.log") == json.loads(stored[games_key])["log"]
     page.ask("match.auto")
     assert page.ask("match.log").removeprefix(game["log"]).startswith('{"event"')

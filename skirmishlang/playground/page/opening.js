@@ -51,8 +51,8 @@ function keptTile(entry) {
     isOpen ? "Open now" : dateOf(entry.changed),
   );
   const toggle = () => {
-    if (opener.disabled) keptWork.restore(entry.id);
-    else keptWork.discard(entry.id);
+    if (!opener.disabled) keptWork.discard(entry.id);
+    else if (!keptWork.restore(entry.id)) keptWork.write(entry.id, entry); // The bin had no room.
     opener.disabled = !keptWork.has(entry.id);
     link.textContent = opener.disabled ? "Deleted. Undo" : "Delete";
   };

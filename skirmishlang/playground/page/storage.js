@@ -130,7 +130,6 @@ export function readGame() {
   return entry?.version === VERSION && areTexts([entry.log, entry.title]) ? entry : null;
 }
 
-export const writeGame = (title, log) => store(GAME, { version: VERSION, title, log });
 export const forgetGame = () => remove(GAME);
 
 for (const key of keysUnder(BIN))
