@@ -1,4 +1,4 @@
-"""The built site in Chromium. What could be lost is in test_losses.py."""
+"""The built site in Chromium. What could be lost is in losses.py."""
 
 import pytest
 
@@ -7,6 +7,7 @@ from skirmishlang.playground.site.npm import fetch
 from skirmishlang.playground.site.pins import EDITOR, Package
 from tests.browser import DESKTOP, PHONE, scrolls_sideways
 from tests.playground.asking import DUEL, ask, shipped_work, work_of
+from tests.playground.losses import *  # noqa: F403
 from tests.playground.visiting import (  # noqa: F401
     built,
     chromium,

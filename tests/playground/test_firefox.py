@@ -71,7 +71,13 @@ def test_write_watch_play_save_and_share(firefox, built, skirmish, tmp_path):  #
         until(lambda: firefox.execute_script("return !!navigator.serviceWorker.controller"))
 
     # From here on there is no host.
-    firefox.refresh()
+    # Selenium's own `refresh` is a forced one, which goes past the service worker.
+    firefox.execute_script("window.isOld = true; location.reload()")
+    until(
+        lambda: firefox.execute_script(
+            "return !window.isOld && !!document.querySelector('.cm-line')"
+        )
+    )
     (tmp_path / "duel.skirm").write_text(DUEL)
     find("#picker").send_keys(str(tmp_path / "duel.skirm"))
     reads("#title", "Duel")

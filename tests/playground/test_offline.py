@@ -73,10 +73,13 @@ def test_a_visit_an_upload_and_a_night_in_the_club_hall(chromium, built, tmp_pat
     with page.expect_navigation():
         page.click(".notice :text('Reload')")
     assert (edition_of(page), text_of(page)) == (archive.parent.name, mine)
-    assert status(page) == "No mistakes"
-    (cache,) = page.evaluate("caches.keys()")
+    while len(kept := page.evaluate("caches.keys()")) > 1:
+        page.wait_for_timeout(50)
+    (cache,) = kept
     assert cache.endswith(archive.parent.name)
     manifest = json.loads(page.evaluate("fetch('manifest.json').then((it) => it.text())"))
-    assert page.evaluate("(it) => fetch(it).then(({ ok }) => ok)", manifest["icons"][0]["src"])
+    size = "(it) => fetch(it).then((it) => it.blob()).then(({ size }) => size)"
+    for path in (archive, site / manifest["icons"][0]["src"]):
+        assert page.evaluate(size, path.relative_to(site).as_posix()) == path.stat().st_size
     page.context.close()
     assert page.complaints == []

@@ -1,20 +1,18 @@
-"""In Chromium: no work is lost, and no rule comes into force or goes out of it, in silence."""
+"""No work is lost, and no rule comes into force or goes out of it, in silence.
+
+test_browser.py runs these, so that they share its page, which is slow to start.
+"""
 
 import json
 
 import pytest
 
 from tests.playground.asking import DUEL, ask, work_of
-from tests.playground.visiting import (  # noqa: F401
-    built,
-    chromium,
+from tests.playground.visiting import (
     open_files,
     open_work,
-    page,
     pick,
     show,
-    site,
-    started,
     status,
     text_of,
     tile,
@@ -24,8 +22,6 @@ from tests.playground.visiting import (  # noqa: F401
 )
 from tests.release.kept import format_version
 
-# ruff: noqa: F811
-pytestmark = pytest.mark.timeout(900)
 CLUB = 'house rules "Club"\namends simplified\nset melee_hit = 2+\n'
 OTHER = work_of(DUEL.replace("Duel", "Other") + "#   mine\n", spare=CLUB)
 
