@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.playground.asking import DUEL, Page, Refusal, ask, shipped_work, work_of
@@ -77,6 +79,13 @@ def test_a_fault_in_another_worker_ends_the_simulation_and_has_its_line():
     (mistake,) = results["mistakes"]
     assert (standing["is_finished"], results["page"]) == (True, None)
     assert (mistake["file"], mistake["line"]) == ("a.skirm", DUEL.count("\n") + 2)
+
+
+def test_the_results_name_no_command_even_when_no_battle_ends():
+    work = work_of(DUEL + "orders:\n    turn 1:\n        Hawk: shoot Mob\n")
+    words = re.sub("(?s)<style>.*</style>|<[^>]*>", " ", simulated(work, [(0, 3)])[1]["page"])
+    assert "Unfinished" in words
+    assert not re.search(r"skirmish |--[a-z]", words)
 
 
 def test_house_rules_can_be_compared_with_none():

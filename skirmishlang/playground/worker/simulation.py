@@ -39,7 +39,7 @@ def _simulation(work: Work, compare: bool, battles: int, seed: str) -> Simulatio
     if compare:
         versions = {"without house rules": evolve(work, house_rules=()), "with house rules": work}
     cases = [Case(each.game, label, command="") for label, each in versions.items()]
-    return Simulation(cases, battles, seed_in(seed))
+    return Simulation(cases, battles, seed_in(seed), compared=compare)
 
 
 class Scorer:
@@ -52,7 +52,7 @@ class Scorer:
         """Gives the seed, which every worker must be told."""
         if not 0 < battles <= _MOST_BATTLES:
             raise Fault("limit", f"give a number of battles from 1 to {_MOST_BATTLES:,}")
-        self._simulation, self._compared = _simulation(work, compare, battles, seed), compare
+        self._simulation = _simulation(work, compare, battles, seed)
         self._early: dict[int, Findings] = {}
         return str(self._simulation.seed)
 
@@ -61,22 +61,22 @@ class Scorer:
         simulation = self._simulation
         # It comes from `play_batch` as it would from a worker process, and never from a file.
         self._early[start] = pickle.loads(b64decode(findings))  # noqa: S301
-        while not simulation.finished and simulation.findings.battles in self._early:
-            simulation.add(self._early.pop(simulation.findings.battles))
-        shares = simulation.summaries()[-1].shares if simulation.findings.battles else ()
+        while not simulation.finished and simulation.played in self._early:
+            simulation.add(self._early.pop(simulation.played))
+        shares = simulation.summaries()[-1].shares if simulation.played else ()
         return {
-            "played": simulation.findings.battles,
+            "played": simulation.played,
             "is_finished": simulation.finished,
             "so_far": ", ".join(f"{each.name} {each.count:,}" for each in shares if each.count),
         }
 
     def results(self) -> Json:
         """Of the battles that have been counted."""
-        simulation, played = self._simulation, self._simulation.findings.battles
+        simulation, played = self._simulation, self._simulation.played
         examples = simulation.summaries()[-1].examples if played else ()
         return {
             "played": played,
-            "page": results_page(Results.of(simulation, self._compared)) if played else None,
+            "page": results_page(Results.of(simulation)) if played else None,
             "to_watch": [
                 {"words": describe(each), "seed": str(each.seed)}
                 for each in examples
