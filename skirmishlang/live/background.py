@@ -57,14 +57,15 @@ def concerned(session: Session, question: Offer | Choice) -> list[Any]:
     return [each for each in found if not (type(answers) is tuple and each in answers)]
 
 
-def occasion(session: Session, question: Offer | Choice) -> str:
-    """What is going on, such as `Hawk attacks Mob`, and whoever else the question is about."""
+def occasion(session: Session, question: Offer | Choice, subject: Any = None) -> str:
+    """What is going on, such as `Hawk attacks Mob`, and whom it concerns besides `subject`."""
     words, state = "", session.state
     if acted := action_under_way(session):
         actor, *rest = (show(each, state) for each in acted.arguments if type(each) is not tuple)
         words = acted.told or f"{actor}: {spaced(acted.action)} {', '.join(rest)}".rstrip()
     pieces = (each for each in concerned(session, question) if not isinstance(each, Point))
-    others = listed((it.name for it in pieces if spaced(it.name) not in spaced(words)), most=4)
+    names = (each.name for each in pieces if each is not subject)
+    others = listed((each for each in names if spaced(each) not in spaced(words)), most=4)
     parts = words, others and f"This concerns {others}"
     return session.veil(session.side).mask(". ".join(filter(None, parts)))
 

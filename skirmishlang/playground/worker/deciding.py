@@ -109,7 +109,7 @@ class Deciding(Asking):
         return Poster(
             prompt=buttons.prompt_of(menu, self._state),
             how=buttons.how_to_answer(menu, any(self._spots), self._can_pass()),
-            occasion=background.occasion(session, question),
+            occasion=background.occasion(session, question, menu.subject),
             rules=background.rules_behind(session, question, menu.verbs),
             entries=[*map(self._button, menu.entries[:_MOST_BUTTONS], self._spots)],
             tools=self._tools(),
