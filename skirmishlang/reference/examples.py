@@ -50,10 +50,17 @@ class Examples:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def examples_of(game: Game, files: Mapping[str, str] | None = None) -> Examples:
-    """`files` are texts that travelled with a game that is not on the disk, as in a bundle."""
+def examples_of(
+    game: Game, files: Mapping[str, str] | None = None, own_only: bool = False
+) -> Examples:
+    """`files` are texts that travelled with a game that is not on the disk, as in a bundle.
+
+    With `own_only`, those of the shipped rules are passed over.
+    """
     worked, diagnostics = {}, []
     for line in _lines(game):
+        if own_only and line.span.source.is_shipped:
+            continue
         shelf = _ExampleShelf(game, files or {})
         try:
             source = shelf.example(line)

@@ -8,7 +8,7 @@ import pytest
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.layers.sources import SourceSet
 from skirmishlang.loading import load, load_sources
-from skirmishlang.reference.examples import example_texts
+from skirmishlang.reference.examples import example_texts, examples_of
 from skirmishlang.views.book.build import rulebook_of
 from tests.views.pages import Page
 
@@ -196,6 +196,12 @@ def test_inradic_has_its_examples_and_every_number_leads_somewhere():
     }
     assert re.search(r"Machine Gun 2\.\d+, 6\.", body(printed))
     assert 'class="instructions"' not in printed.html
+
+
+def test_the_shipped_examples_can_be_passed_over():
+    game = load("first_cards", settings=["group_size=2"])
+    assert {each.code for each in examples_of(game).diagnostics} == {"example-left-out"}
+    assert examples_of(game, own_only=True).diagnostics == ()
 
 
 def test_a_campaign_has_a_book_of_its_own_rules():

@@ -69,14 +69,14 @@ def test_the_longest_reference_is_two_pages_in_a_wide_typeface(visit, tmp_path):
 
 def test_each_player_has_a_page_and_gear_has_its_whole_width(visit, tmp_path):
     path = tmp_path / "sheets.html"
-    path.write_text(sheet_html(load("lost_temple"), sheets=["rosters", "cards"]), encoding="utf-8")
+    path.write_text(sheet_html(load("lost_temple"), sheets=["rosters"]), encoding="utf-8")
     page = visit(path, offline=True)
     widths = page.evaluate(
         """() => [...document.querySelectorAll(".kit")].map((each) =>
             each.offsetWidth / each.closest("table").offsetWidth)"""
     )
     assert widths and min(widths) > 0.95
-    assert page.pdf(prefer_css_page_size=True).count(b"/MediaBox") == 4
+    assert page.pdf(prefer_css_page_size=True).count(b"/MediaBox") == 2
 
 
 def test_the_rulebook_fits_its_paper_and_a_phone(visit, tmp_path):

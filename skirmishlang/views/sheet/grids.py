@@ -58,7 +58,7 @@ class PrintedGrid:
         cells = zip(*(row.cells for row in self.rows), strict=False)
         wider = sum(max(0, max(len(each.text) for each in column) - _COLUMN) for column in cells)
         names = (len(it.name.text) for it in self.rows if it.notes or it.words)
-        wider += max(0, max(names, default=0) - 2 * _COLUMN)
+        wider += max(0, max(names, default=0) - 3 * _COLUMN)
         room = _ROOM_FOR_NOTES - _COLUMN * columns - wider
         return (columns > 1 or wider > _COLUMN) and max(lengths, default=0) > max(0, room)
 
