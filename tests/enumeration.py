@@ -1,7 +1,9 @@
 """Odds the plain way, to test the quick way against: each face of each die, and nothing merged."""
 
 from fractions import Fraction
+from itertools import count
 
+from skirmishlang.analysis.odds.result import as_outcome
 from skirmishlang.engine.chance import Chance
 
 
@@ -39,3 +41,23 @@ def every_fall(attempt, unlikely=0):
         else:
             found[result] = found.get(result, 0) + chance
     return found
+
+
+class TooManyFalls(Exception):
+    pass
+
+
+def plain_odds(game, of, most=None, max_turns=5):
+    """The odds of a value when the battle ends, from no more than `most` runs of the battle."""
+    battle, formula = game.battle(max_turns=max_turns), game.formula(of, "--of", rolls=True)
+    runs = count(1)
+
+    def attempt(chance):
+        if most and next(runs) > most:
+            raise TooManyFalls
+        battle.begin(0)
+        battle.use_chance(chance)
+        battle.play()
+        return as_outcome(battle.value_of(formula))
+
+    return every_fall(attempt)

@@ -12,21 +12,21 @@ from skirmishlang.battle.blows import BlowNotes, Blows, reads_killers
 from skirmishlang.battle.bookmarks import Bookmarks
 from skirmishlang.battle.loop_watch import LoopWatch, watched
 from skirmishlang.battle.orders import expectations
-from skirmishlang.battle.orders.script import Script
+from skirmishlang.battle.orders.script import OrdersStanding, Script
 from skirmishlang.battle.questions import Offer, Player
 from skirmishlang.battle.schedule import Instruction, aftermath, is_go_of, sequence
 from skirmishlang.battle.setup import Layout, blank_value, empty_board
 from skirmishlang.battle.tactics.tactician import Tactician
 from skirmishlang.battle.victory import Victories
-from skirmishlang.board.board import Board
-from skirmishlang.board.pieces import Model, Status
+from skirmishlang.board.board import Board, Lists
+from skirmishlang.board.pieces import Model, Side, Status
 from skirmishlang.builtins.dice import roll
 from skirmishlang.builtins.registry import whole as whole_number
 from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span, error
 from skirmishlang.engine.chance import Chance, SeededChance
 from skirmishlang.engine.events import Ended, Expired, Lifted, PhaseBegan, TurnBegan
 from skirmishlang.engine.referee import BattleOver, Listener
-from skirmishlang.engine.state import Owner, Picture, State
+from skirmishlang.engine.state import Owner, Picture, State, plain
 from skirmishlang.interpreter.closures import Frame, Run, nothing_there
 from skirmishlang.interpreter.compiler import Compiler
 from skirmishlang.interpreter.counting_compiler import CountingCompiler
@@ -66,8 +66,21 @@ class Standing(NamedTuple):
     blows: BlowNotes | None
 
 
+class Asides(NamedTuple):
+    """What a battle holds in mid-phase beside its picture. With equal ones, play goes on alike."""
+
+    under_way: tuple[tuple[Any, ...], ...]
+    halted: frozenset[Model]
+    blows: tuple[tuple[tuple[int, Model], ...], frozenset[Model]] | None
+    orders: OrdersStanding | None
+    time_up: bool
+    ending: tuple[str, Side | None] | None
+
+
 # Gives a battle's players, one for each side. None does only what the orders say.
 Seating = Callable[["Battle"], Sequence[Player | None]]
+# Gives the compiler that a battle is to play with, once it is laid out.
+Compiling = Callable[["Battle"], Compiler]
 
 
 def _state_for(program: whole.Program, meter: Meter) -> State:
@@ -97,6 +110,7 @@ class Battle(Host):
         follows_orders: bool = True,
         checks_expectations: bool = True,
         usage: Usage | None = None,
+        compiling: Compiling | None = None,
     ) -> None:
         hidden_slot = program.core_fields[CoreField.HIDDEN].slot
         super().__init__(_state_for(program, Meter(limits)), limits, hidden_slot)
@@ -127,7 +141,7 @@ class Battle(Host):
         self._aftermath = aftermath(program)
         self.has_aftermath = bool(self._aftermath)
         self.hides = self._has_secrets()
-        self.compiler = self._compiler(usage, folds=True)
+        self.compiler = compiling(self) if compiling else self._compiler(usage, folds=True)
         has_orders = follows_orders and self.scenario.has_orders
         self.script = Script(self, self.scenario) if has_orders else None
         self.chance_source = self.chance  # It throws the dice that the orders do not give.
@@ -296,9 +310,10 @@ class Battle(Host):
         self.seed, self.decisions = seed, 0
         self.use_chance(SeededChance(seed))
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, picture: Picture | None = None) -> Snapshot:
+        """Whoever has its picture already may give it."""
         return Snapshot(
-            self.state.picture(),
+            picture or self.state.picture(),
             self._next,
             tuple(self._loops),
             self.script.progress() if self.script else (),
@@ -314,12 +329,12 @@ class Battle(Host):
         step = next(n for n, each in enumerate(self._steps) if each.kind == "begin turn")
         return self.snapshot()._replace(step=step, loops=(None,) * len(self._loops))
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, lists: Lists | None = None) -> None:
         """Go to a snapshot of this battle, or of another of the same program."""
         picture, loops = snapshot.picture, snapshot.loops
         if snapshot.board is not self.board:
             picture, loops = Picture(*self.state.own(tuple(picture))), self.state.own(loops)
-        self.state.restore(picture)
+        self.state.restore(picture, lists)
         self._next, self._loops = snapshot.step, list(loops)
         self.chance_source.position, self.decisions = snapshot.dice, snapshot.decisions
         self.meter.set_back(snapshot.meter)
@@ -352,6 +367,26 @@ class Battle(Host):
         if self._blows and standing.blows:
             self._blows.resume(standing.blows)
 
+    def asides(self) -> Asides:
+        notes = self._blows.notes() if self._blows else None
+        return Asides(
+            tuple([tuple(map(plain, each)) for each in self.under_way]) if self.under_way else (),
+            frozenset(self.halted),
+            (tuple(dict.fromkeys(notes[0])), frozenset(notes[1])) if notes else None,
+            self.script.standing() if self.script else None,
+            self.time_up,
+            (self.ending.outcome, self.ending.winner) if self.ending else None,
+        )
+
+    def take_up(self, asides: Asides, changes: int, decisions: int) -> None:
+        """Go to another way that this phase could have gone, within the same actions."""
+        self.changes, self.decisions, self.legal_place = changes, decisions, None
+        self.halted, self.time_up = set(asides.halted), asides.time_up
+        if self._blows and asides.blows:
+            self._blows.resume((list(asides.blows[0]), list(asides.blows[1])))
+        if self.script and asides.orders:
+            self.script.take_up(asides.orders)
+
     def skip_turns(self, turns: int) -> None:
         """Between two turns, count some as played that would have left everything as it is."""
         self.state.turn += turns
@@ -382,10 +417,17 @@ class Battle(Host):
         with self.aloud():
             self._play_on()
 
-    def _play_on(self) -> None:
+    def play_alone(self, run: Run) -> None:
+        """Play something that is no part of the order of play, as if it were a phase."""
+        with self.aloud():
+            self._play_on(run)
+
+    def _play_on(self, instead: Run | None = None) -> None:
         try:
             try:
-                while not self._take_step(self._steps[self._next]):
+                if instead is not None:
+                    instead([])
+                while instead is None and not self._take_step(self._steps[self._next]):
                     pass
             except BattleOver as over:
                 self._end(self._after(over) if self._aftermath else over)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final
 
 from skirmishlang.battle.ask import BY_RULES
-from skirmishlang.battle.battle import Battle, Snapshot
+from skirmishlang.battle.battle import Battle, Compiling, Snapshot
 from skirmishlang.battle.orders.dice import ScriptedChance, Supply
 from skirmishlang.battle.questions import Answer, Offer, Player, Question
 from skirmishlang.battle.replay import Cue, Moment, Rehearsal, Ruling
@@ -61,7 +61,7 @@ class _Arrival:
 class Sandbox:
     """It has no orders, no dice of the real battle's, and no secrets of the other sides."""
 
-    def __init__(self, real: Battle) -> None:
+    def __init__(self, real: Battle, compiling: Compiling | None = None) -> None:
         self.real = real
         battle = self.battle = Battle(
             real.program,
@@ -69,6 +69,7 @@ class Sandbox:
             max_turns=real.max_turns,
             follows_orders=False,
             checks_expectations=False,
+            compiling=compiling,
         )
         battle.begin(0)
         self.opening = battle.snapshot()
@@ -101,10 +102,10 @@ class Sandbox:
         battle.stand_in([player] * len(battle.players), self.standard)
         battle.use_chance(chance)
 
-    def stand_idle(self) -> None:
-        """Let the rules run on with nobody acting. They raise NeedsDice at the first roll."""
+    def stand_idle(self, chance: Chance | None = None, but_for: Player | None = None) -> None:
+        """Let the rules run on with nobody acting. With no dice, a roll raises NeedsDice."""
         battle = self.battle
-        self.seat(None, _NoDice())
+        self.seat(but_for, chance or _NoDice())
         battle.stand_in(battle.players, self._idle)
         battle.meter.allow(_STEPS_TO_SETTLE)
 

@@ -53,7 +53,7 @@ class StateSize:
             for word, pieces in owners.items()
         ]
 
-    def contents(self, snapshot: Snapshot) -> int:
+    def contents(self, snapshot: Snapshot | None = None) -> int:
         """The steps for what is in the lists and texts of the present state and its snapshot."""
         values = [
             piece.fields[slot]
@@ -61,4 +61,5 @@ class StateSize:
             for slot in slots
             for piece in pieces
         ]
-        return items_in((*filter(None, values), snapshot.loops), self._most) + len(values) // 4
+        loops = snapshot.loops if snapshot else ()
+        return items_in((*filter(None, values), loops), self._most) + len(values) // 4

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from skirmishlang.board.bases import field_for, footprint, overlaps
 from skirmishlang.board.pieces import Model, Side, Status, Terrain, Unit
@@ -52,6 +52,9 @@ class Blocker:
         self.x_sum, self.y_sum = self.x0 + self.x1, self.y0 + self.y1  # Twice its centre.
         self.is_box = isinstance(piece.shape, Polygon) and piece.shape.fills_box
         self.piece = piece
+
+
+Lists = tuple[Any, Any, Any, dict[Model, tuple[Model, ...]], list[Any], list[Any]]  # Who is on it.
 
 
 class Board:
@@ -134,6 +137,26 @@ class Board:
             side.units = tuple([u for u in units if u.side is side])
             side.enemies = tuple([m for m in figures if m.side is not side and m.side])
             side.enemy_units = tuple([u for u in units if u.side is not side and u.side])
+
+    def lists(self) -> Lists:
+        return (
+            self.figures,
+            self.markers,
+            self.figure_units,
+            self.cargoes.copy(),
+            [unit.models for unit in self.units],
+            [(side.models, side.units, side.enemies, side.enemy_units) for side in self.sides],
+        )
+
+    def use_lists(self, lists: Lists) -> None:
+        """What `rebuild` comes to, given the lists of a moment when the models were as they are."""
+        self.forget_positions()
+        self.figures, self.markers, self.figure_units, cargoes, of_units, of_sides = lists
+        self.cargoes = cargoes.copy()
+        for i, unit in enumerate(self.units):
+            unit.models = of_units[i]
+        for i, side in enumerate(self.sides):
+            side.models, side.units, side.enemies, side.enemy_units = of_sides[i]
 
     def clear_terrain(self) -> None:
         """Move all of it off the table. Do this before any rule has looked at it."""

@@ -186,13 +186,20 @@ def _least(values: tuple[Any, ...]) -> Any:
     return min(not_empty(values, "smallest"), key=ranked)
 
 
-@builtin(*_each_quantity("max(values: List of Q) -> Q"), help="The greatest in a list.")
+@builtin(
+    *_each_quantity("max(values: List of Q) -> Q"),
+    traits=Trait.GREATEST,
+    help="The greatest in a list.",
+)
 def _greatest(values: tuple[Any, ...]) -> Any:
     return max(not_empty(values, "greatest"), key=ranked)
 
 
 @builtin(
-    "sum(values: List of Number) -> Number", referee=True, help="Everything in a list, added up."
+    "sum(values: List of Number) -> Number",
+    referee=True,
+    traits=Trait.TOTAL,
+    help="Everything in a list, added up.",
 )
 def _sum(referee: Referee, values: tuple[Number, ...]) -> Number:
     total: Number = 0
@@ -201,7 +208,7 @@ def _sum(referee: Referee, values: tuple[Number, ...]) -> Number:
     return total
 
 
-@builtin("sum(values: List of Length) -> Length", help="Lengths, added up.")
+@builtin("sum(values: List of Length) -> Length", traits=Trait.ANY_ORDER, help="Lengths, added up.")
 def _total_length(values: tuple[float, ...]) -> float:
     return math.fsum(map(measurable, values))
 

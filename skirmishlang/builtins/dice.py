@@ -89,6 +89,7 @@ def _makes(referee: Referee, dice: Dice, target: Target) -> bool:
     "rolls(how_many: Number, dice: Dice) -> List of Number",
     effect="acts",
     referee=True,
+    traits=Trait.POOL,
     help="Roll several times, and keep each result.",
 )
 def _rolls(referee: Referee, how_many: Number, dice: Dice) -> tuple[Number, ...]:

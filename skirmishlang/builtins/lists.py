@@ -36,24 +36,26 @@ def _make_room(referee: Referee, length: int) -> None:
     referee.meter.spend(length // 4)
 
 
-@builtin("+(List of T, List of T) -> List of T", referee=True, traits=Trait.EXTENDS)
+@builtin(
+    "+(List of T, List of T) -> List of T", referee=True, traits=Trait.EXTENDS | Trait.FACE_DOWN
+)
 def _both(referee: Referee, a: Items, b: Items) -> Items:
     _make_room(referee, len(a) + len(b))
     return a + b
 
 
-@builtin("+(List of T, T) -> List of T", referee=True, traits=Trait.EXTENDS)
+@builtin("+(List of T, T) -> List of T", referee=True, traits=Trait.EXTENDS | Trait.FACE_DOWN)
 def _with_one_more(referee: Referee, items: Items, item: Any) -> Items:
     return _both(referee, items, (item,))
 
 
-@builtin("-(List of T, List of T) -> List of T", traits=Trait.SHORTENS)
+@builtin("-(List of T, List of T) -> List of T", traits=Trait.SHORTENS | Trait.ANY_ORDER)
 def _without_all(items: Items, unwanted: Items) -> Items:
     gone = set(unwanted)
     return tuple([item for item in items if item not in gone])
 
 
-@builtin("-(List of T, T) -> List of T", traits=Trait.SHORTENS)
+@builtin("-(List of T, T) -> List of T", traits=Trait.SHORTENS | Trait.ANY_ORDER)
 def _without_one(items: Items, item: Any) -> Items:
     if item not in items:
         return items
@@ -61,12 +63,12 @@ def _without_one(items: Items, item: Any) -> Items:
     return items[:position] + items[position + 1 :]
 
 
-@builtin("is in(T, List of T) -> Truth", none=True)
+@builtin("is in(T, List of T) -> Truth", none=True, traits=Trait.ANY_ORDER)
 def _is_in(item: Any, items: Items | None) -> bool:
     return item in (items or ())
 
 
-@builtin("$item(List of T, Number) -> T")
+@builtin("$item(List of T, Number) -> T", traits=Trait.FACE_DOWN)
 def item_at(items: Items, number: Number) -> Any:
     if not isinstance(number, int) or not 1 <= number <= len(items):
         message = f"there is no number {show(number)} among {counted(len(items), 'item')}"
@@ -74,41 +76,55 @@ def item_at(items: Items, number: Number) -> Any:
     return items[number - 1]
 
 
-builtin("count(items: List of T) -> Number", traits=Trait.QUICK, help="How many items a list has.")(
-    len
-)
+builtin(
+    "count(items: List of T) -> Number",
+    traits=Trait.QUICK | Trait.COUNTS | Trait.FACE_DOWN,
+    help="How many items a list has.",
+)(len)
 
 
-@builtin("first(items: List of T) -> T", help="The first item of a list.")
+@builtin("first(items: List of T) -> T", traits=Trait.FACE_DOWN, help="The first item of a list.")
 def _first(items: Items) -> Any:
     return not_empty(items, "first item")[0]
 
 
 @builtin(
     "first(items: List of T, how_many: Number) -> List of T",
+    traits=Trait.FACE_DOWN,
     help="The first few items, or all if there are fewer.",
 )
 def _first_few(items: Items, how_many: Number) -> Items:
     return items[: min(whole(how_many, "the number of items"), len(items))]
 
 
-@builtin("last(items: List of T) -> T", help="The last item of a list.")
+@builtin("last(items: List of T) -> T", traits=Trait.FACE_DOWN, help="The last item of a list.")
 def _last(items: Items) -> Any:
     return not_empty(items, "last item")[-1]
 
 
-@builtin("reversed(items: List of T) -> List of T", help="A list from back to front.")
+@builtin(
+    "reversed(items: List of T) -> List of T",
+    traits=Trait.ANY_ORDER | Trait.FACE_DOWN,
+    help="A list from back to front.",
+)
 def _reversed(items: Items) -> Items:
     return items[::-1]
 
 
-@builtin("distinct(items: List of T) -> List of T", help="A list without repeats.")
+@builtin(
+    "distinct(items: List of T) -> List of T",
+    traits=Trait.ANY_ORDER,
+    help="A list without repeats.",
+)
 def _distinct(items: Items) -> Items:
     return tuple(dict.fromkeys(items))
 
 
 @builtin(
-    "joined(lists: List of List of T) -> List of T", referee=True, help="Several lists as one."
+    "joined(lists: List of List of T) -> List of T",
+    traits=Trait.FACE_DOWN,
+    referee=True,
+    help="Several lists as one.",
 )
 def _joined(referee: Referee, lists: tuple[Items, ...]) -> Items:
     _make_room(referee, sum(map(len, lists)))
@@ -117,6 +133,7 @@ def _joined(referee: Referee, lists: tuple[Items, ...]) -> Items:
 
 @builtin(
     "copies(item: T, how_many: Number) -> List of T",
+    traits=Trait.FACE_DOWN,
     referee=True,
     help="A list that holds one thing many times.",
 )
@@ -158,6 +175,7 @@ def _shifted(ladder: Items, item: Any, steps: Number) -> Any:
 
 @builtin(
     "keep_highest(values: List of Number, how_many: Number) -> List of Number",
+    traits=Trait.KEEPS_HIGHEST,
     help="The highest few, highest first.",
 )
 def _keep_highest(values: Items, how_many: Number) -> Items:
@@ -166,6 +184,7 @@ def _keep_highest(values: Items, how_many: Number) -> Items:
 
 @builtin(
     "keep_lowest(values: List of Number, how_many: Number) -> List of Number",
+    traits=Trait.KEEPS_LOWEST,
     help="The lowest few, lowest first.",
 )
 def _keep_lowest(values: Items, how_many: Number) -> Items:

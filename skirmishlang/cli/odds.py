@@ -6,15 +6,17 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import click
 
 from skirmishlang.analysis.odds.odds import battle_odds, dice_game, expression_odds
 from skirmishlang.analysis.odds.result import Progress
 from skirmishlang.bots.seats import seats_of
-from skirmishlang.cli.options import Layers, Playing, plays
+from skirmishlang.cli.options import FILE, Layers, Playing, plays
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.cli.seating import let_bots_practise, tell_of_bots
+from skirmishlang.formats.safe_write import check_writable, write_whole
 
 _SIGN_OF_DICE = re.compile(
     r"(?<![\w.])\d*d\d+(?:in|cm|mm|ft)?(?![\w.])|\w\(|^[\d\s()+*/-]+$|^(?:roll|draw from) ", re.I
@@ -25,6 +27,11 @@ _STAGES = {"exact": "Following every way it can go", "sampled": "Sampling"}
 @click.command("odds")
 @click.argument("scenario")
 @click.option("--of", metavar="EXPR", help="The value whose odds you want.  [default: winner]")
+@click.option(
+    "--order",
+    metavar="ORDER",
+    help='The odds of one order from the opening position, such as "Hawk: shoot Mob".',
+)
 @click.option(
     "--effort",
     type=click.IntRange(1, 10**6),
@@ -38,14 +45,17 @@ _STAGES = {"exact": "Following every way it can go", "sampled": "Sampling"}
     metavar="N",
     help="How many times to try, if the answer has to be sampled.",
 )
+@click.option("--report", type=FILE, metavar="FILE.html", help="Save a page with charts.")
 @plays
 @replying
 def command(
     reply: Reply,
     scenario: str,
     of: str | None,
+    order: str | None,
     effort: int,
     samples: int | None,
+    report: Path | None,
     layers: Layers,
     playing: Playing,
 ) -> None:
@@ -56,40 +66,61 @@ def command(
     \b
         skirmish odds duel.skirm
         skirmish odds volley.skirm --of Blues.size
+        skirmish odds volley.skirm --order "Reds: shoot Blues"
         skirmish odds "2d6+1"
         skirmish odds "successes(10, d6, 4+)"
     """
     is_bare = _is_expression(scenario)
-    if is_bare and (of or layers.house_rules or layers.settings):
+    if is_bare and (of or order is not None or layers.house_rules or layers.settings):
         raise click.UsageError(
-            "Dice on their own take no --of, --with or --set. "
+            "Dice on their own take no --of, --order, --with or --set. "
             "To use a game's rules, write: skirmish odds RULES --of EXPR"
         )
     game = dice_game(reply.limits) if is_bare else layers.open(scenario, reply)
     has_battle = not is_bare and (game.program.scenario is not None or of is None)
+    if playing.bots and order is not None:
+        raise click.UsageError("Only the one order is given, so --bot has nothing to play.")
     if playing.bots and not has_battle:
         raise click.UsageError("There is no battle here for --bot to play.")
+    if report:
+        check_writable(report, game.inputs)
     text = scenario if is_bare else "winner" if of is None else of
-    battle = game.battle(playing.bots) if has_battle else None
+    battle = game.battle(playing.bots) if has_battle and order is None else None
     if battle:
         let_bots_practise(reply, battle)
+    found, seed = None, playing.seed
     with _watching(reply) as progress:
-        if has_battle:
+        if order is not None:
+            from skirmishlang.analysis.odds.opening import opening_odds
+
+            found = opening_odds(game, order, of, seed, effort, samples, progress)
+            odds = found.odds
+        elif has_battle:
             bots, turns = playing.bots, playing.max_turns
-            odds = battle_odds(game, text, bots, turns, playing.seed, effort, samples, progress)
+            odds = battle_odds(game, text, bots, turns, seed, effort, samples, progress)
         else:
             origin = "the expression" if is_bare else "--of"
-            odds = expression_odds(game, text, playing.seed, effort, samples, progress, origin)
+            odds = expression_odds(game, text, seed, effort, samples, progress, origin)
     reply.report(odds.warnings)
-    reply.keys |= odds.as_json()
-    if not reply.as_json:
-        from skirmishlang.views.terminal.odds import draw_odds
+    reply.keys |= (found or odds).as_json()
+    if report or not reply.as_json:
+        from skirmishlang.views.terminal.odds import draw_answer, of_a_value, of_an_order
 
-        title = f"{game.program.title}: {text}" if has_battle else text
-        drawn = draw_odds(odds, title, reply.console.width, game.table().state)
-        reply.console.print(drawn)
-        if odds.samples and not samples:
-            reply.say("More --samples make the intervals narrower.")
+        state = game.table().state
+        if found:
+            answer = of_an_order(found, f"{game.program.title}, {order}", of, state)
+        else:
+            answer = of_a_value(
+                odds, f"{game.program.title}: {text}" if has_battle else text, state
+            )
+        if not reply.as_json:
+            reply.console.print(draw_answer(answer, reply.console.width))
+            if odds.samples and not samples:
+                reply.say("More --samples make the intervals narrower.")
+        if report:
+            from skirmishlang.views.odds_page.page import odds_page
+
+            write_whole(report, odds_page(answer), game.inputs)
     if battle:
         tell_of_bots(reply, seats_of([battle]))
 

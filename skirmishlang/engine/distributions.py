@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from itertools import accumulate
-from math import comb, lcm
-from operator import mul
+from math import comb, gcd, lcm
+from operator import itemgetter, mul
 from typing import Any, Final, NamedTuple
 
 from skirmishlang.dice import Alike, Capped, Dice, Die, Kept, Mixed, Pool, Repeated, Rethrown, best
@@ -36,6 +36,23 @@ class Distribution(NamedTuple):
 
     outcomes: tuple[tuple[Any, int], ...]
     total: int
+
+
+def mixture(parts: Iterable[Spread]) -> Distribution:
+    """Weights that are out of different totals, added up and in their lowest terms."""
+    spreads = list(parts)
+    if len(spreads) == 1 and list(spreads[0][0].values()) == [spreads[0][1]]:
+        return Distribution(((next(iter(spreads[0][0])), 1),), 1)
+    total = lcm(*[among for _, among in spreads])
+    mixed: Weights = {}
+    for weights, among in spreads:
+        scale = total // among
+        for outcome, weight in weights.items():
+            mixed[outcome] = mixed.get(outcome, 0) + weight * scale
+    common = gcd(total, *mixed.values())
+    outcomes = [(outcome, weight // common) for outcome, weight in mixed.items()]
+    outcomes.sort(key=itemgetter(1), reverse=True)
+    return Distribution(tuple(outcomes), total // common)
 
 
 def one_of(spend: Spend, items: Faces) -> Distribution:

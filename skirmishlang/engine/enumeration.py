@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import count as counting
 from typing import Any, Final, TypeAlias, TypeVar
@@ -16,7 +15,10 @@ from skirmishlang.values import Number
 
 _T = TypeVar("_T")
 # The last pick and those before it. Ways share what they have in common, so long ones are cheap.
-_Picks: TypeAlias = tuple[Any, int] | None
+_Pick: TypeAlias = tuple[Any, Distribution, int]
+# It is told each way's result, its weight, the total that this is out of, and its share of all the
+# ways. A way that was let go has no weight. An answer of True ends the search.
+Found: TypeAlias = Callable[[_T | None, int, int, float], bool]
 
 # Rules can roll for ever. A line of play is let go once it is both this long and this unlikely.
 _LONG_LINE: Final = 12
@@ -31,72 +33,100 @@ class LetGo(Exception):
     """This way is too unlikely to follow any further."""
 
 
+class _Search:
+    """One run through every way that some rules can go."""
+
+    __slots__ = ("forks", "line", "share", "to_give", "total", "waiting", "weight")
+
+    def __init__(self) -> None:
+        # Ways yet to try, the likeliest first, each with the chance of coming to its last pick.
+        self.waiting: list[tuple[float, int, _Pick, float]] = []
+        self.set_out(None)
+
+    def set_out(self, line: _Pick | None) -> None:
+        self.line, self.forks = line, 0
+        self.weight, self.total = 1, 1  # the chance of the present way, so far
+        self.share = 1.0  # a guess at what share of all the ways it is, by number
+        self.to_give: list[_Pick] = []  # the picks that lead to the present way, the first last
+        while line:
+            self.to_give.append(line)
+            line = line[0]
+
+
 class Enumeration(Chance):
     """Its dice stand for all that are alike, so they are not for a story."""
 
     def __init__(self, spend: Spend) -> None:
         self._spend = spend
-        self.weight, self.total = 1, 1  # the chance of the present way, so far
-        self.share = 1.0  # a guess at what share of all the ways it is, by number
         self._known: dict[tuple[Any, ...], Any] = {}
-        # Ways yet to try, the likeliest first, each with its last question and the chance of that.
-        self._waiting: list[tuple[float, int, _Picks, int, float, Distribution]] = []
         self._serial = counting()
-        self._line: _Picks = None
-        self._to_give: list[int] = []  # the picks that lead to the present way, the first last
-        self._asked = 0
-
-    @property
-    def fraction(self) -> Fraction:
-        return Fraction(self.weight, self.total)
+        self._search = _Search()
 
     @property
     def probability(self) -> float:
-        return self.weight / self.total
+        """That of the present way, so far."""
+        return self._search.weight / self._search.total
 
-    def every_way(self) -> Iterator[None]:
-        """Run the same rules from the same start each time round. They may raise LetGo."""
-        self._waiting = []
-        self._set_out(None)
-        yield
-        while self._waiting:
-            _, _, earlier, pick, before, asked = heappop(self._waiting)
-            self._note(earlier, pick + 1, before, asked)
-            self._set_out((earlier, pick))
-            yield
+    @property
+    def is_at_the_start(self) -> bool:
+        """Whether the present search has made no pick yet."""
+        return self._search.line is None
 
-    def _set_out(self, line: _Picks) -> None:
-        self._line, self._to_give, self._asked = line, [], 0
-        self.weight, self.total, self.share = 1, 1, 1.0
-        while line:
-            line, pick = line
-            self._to_give.append(pick)
+    def every_way(self, attempt: Callable[[], _T], found: Found[_T]) -> None:
+        """Run the same rules from the same start again and again, until `found` has had enough.
 
-    def _note(self, earlier: _Picks, pick: int, before: float, asked: Distribution) -> None:
+        The rules may begin a search of their own, which this one knows nothing of.
+        """
+        outer, search = self._search, _Search()
+        self._search = search
+        try:
+            while True:
+                try:
+                    result, weight = attempt(), search.weight
+                except LetGo:
+                    result, weight = None, 0
+                if found(result, weight, search.total, search.share) or not search.waiting:
+                    return
+                _, _, line, before = heappop(search.waiting)
+                self._note(line[0], line[1], line[2] + 1, before)
+                search.set_out(line)
+        finally:
+            self._search = outer
+
+    def _note(self, earlier: _Pick | None, asked: Distribution, pick: int, before: float) -> None:
         if pick < len(asked.outcomes):
             chance = before * (asked.outcomes[pick][1] / asked.total)
-            heappush(self._waiting, (-chance, next(self._serial), earlier, pick, before, asked))
+            way = -chance, next(self._serial), (earlier, asked, pick), before
+            heappush(self._search.waiting, way)
+
+    def pick_from(self, work_out: Callable[[], Distribution]) -> Any:
+        """One outcome. They are worked out only by the first way that comes to this point."""
+        search = self._search
+        if search.to_give:
+            return self._pick(search.to_give[-1][1])
+        line, asked = search.line, work_out()
+        assert search.line is line, "later ways would skip a pick that this one made"
+        return self._pick(asked)
 
     def _pick(self, asked: Distribution) -> Any:
-        outcomes = asked.outcomes
-        size = 1 + self.total.bit_length() // _BITS_IN_A_STEP
+        search, outcomes = self._search, asked.outcomes
+        size = 1 + search.total.bit_length() // _BITS_IN_A_STEP
         size *= 1 + asked.total.bit_length() // _BITS_IN_A_STEP
-        self._spend(size * (_STEPS_FOR_A_PICK if self._to_give else _STEPS_FOR_A_FORK))
-        if len(outcomes) == 1 and outcomes[0][1] == asked.total:
-            return outcomes[0][0]
-        if self._to_give:
-            pick = self._to_give.pop()
+        self._spend(size * (_STEPS_FOR_A_PICK if search.to_give else _STEPS_FOR_A_FORK))
+        if search.to_give:
+            pick = search.to_give.pop()[2]
         else:
             before, pick = self.probability, 0
-            if before < _UNLIKELY and self._asked >= _LONG_LINE:
+            if not outcomes or (before < _UNLIKELY and search.forks >= _LONG_LINE):
                 raise LetGo
-            self._note(self._line, 1, before, asked)
-            self._line = self._line, pick
+            self._note(search.line, asked, 1, before)
+            search.line = search.line, asked, pick
         value, weight = outcomes[pick]
-        self._asked += 1
-        self.weight *= weight
-        self.total *= asked.total
-        self.share /= len(outcomes)
+        if weight != asked.total:
+            search.forks += 1
+            search.weight *= weight
+            search.total *= asked.total
+            search.share /= len(outcomes)
         return value
 
     def _once(self, work_out: Callable[..., _T], *given: Any) -> _T:

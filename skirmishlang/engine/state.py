@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from skirmishlang.board.board import Board
+from skirmishlang.board.board import Board, Lists
 from skirmishlang.board.movement.regions import Place
 from skirmishlang.board.pieces import Kind, Model, Side, Terrain, Unit
 
@@ -58,17 +58,24 @@ class State:
             tuple([each.fields for each in self.others()]),
         )
 
-    def restore(self, picture: Picture) -> None:
+    def restore(
+        self, picture: Picture, lists: Lists | None = None, now: Picture | None = None
+    ) -> None:
+        """It is quicker with the board's lists from then, and a like picture of now."""
         self.turn, self.outcome, winner, self.fields, models, others = picture
         self.winner = None if winner is None else self.board.sides[winner]
         board, is_relisted = self.board, False
         for i, m in enumerate(board.models):
+            if now is not None and now.models[i] is models[i]:
+                continue
             status, m.x, m.y, m.facing, m.travelled, carrier, m.fields = models[i]
             if status is not m.status or carrier is not m.carrier:
                 m.status, m.carrier, is_relisted = status, carrier, True
         for i, other in enumerate(self.others()):
             other.fields = others[i]
-        if is_relisted:
+        if is_relisted and lists is not None:
+            board.use_lists(lists)
+        elif is_relisted:
             board.rebuild()
         else:
             board.forget_positions()

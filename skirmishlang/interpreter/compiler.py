@@ -74,6 +74,9 @@ class Compiler:
     def block(self, body: Sequence[code.Code]) -> Run:
         return tuned(statements.block(self, body))
 
+    def statement(self, line: code.Code) -> Run:
+        return statements.closure(self, line)
+
     def condition(self, line: code.Require) -> Run:
         """Whether a requirement is met, for those who need not know which one was not."""
         return self.expression(line.condition)
@@ -174,9 +177,12 @@ class Compiler:
         )
         if cost > _SMALL or calls or routine.acts:
             run = self.counted(routine, run, cost)
-        if self.remembers and is_worth_a_memo(routine):
+        if self._has_a_memo(routine):
             return remembered(self.host, tuned(run), len(routine.parameters))
         return run
+
+    def _has_a_memo(self, routine: code.Routine) -> bool:
+        return self.remembers and is_worth_a_memo(routine)
 
     def _told(self, routine: code.Routine, run: Run) -> Run:
         if routine.told and routine.category == Category.RULE:

@@ -34,7 +34,7 @@ _MOST_KEYS: Final = 500  # A table remembers the rows of so many.
 
 
 def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:
-    runs = [tuned(_statement(compiler, line)) for line in body]
+    runs = [tuned(compiler.statement(line)) for line in body]
     if len(runs) <= 1:
         return runs[0] if runs else constant(None)
     if len(runs) == 2:
@@ -51,7 +51,7 @@ def block(compiler: Compiler, body: Sequence[code.Code]) -> Run:
     return run
 
 
-def _statement(compiler: Compiler, node: code.Code) -> Run:
+def closure(compiler: Compiler, node: code.Code) -> Run:
     if isinstance(node, code.Expression):
         return _for_its_effect(compiler, node)
     assert isinstance(node, code.Statement)

@@ -50,6 +50,14 @@ class Trait(Flag):
     WINS = auto()
     DRAWS = auto()
     LEAST = auto()  # It gives the smallest of a list.
+    GREATEST = auto()  # It gives the greatest of a list.
+    TOTAL = auto()  # It adds up a list of numbers.
+    COUNTS = auto()  # It gives the length of a list.
+    KEEPS_HIGHEST = auto()  # It gives the highest few of a list, in order.
+    KEEPS_LOWEST = auto()
+    ANY_ORDER = auto()  # The order of its lists decides at most the order of what it gives.
+    FACE_DOWN = auto()  # It moves the items of a list about, and never looks at one.
+    POOL = auto()  # It takes a number and some dice, and lists so many separate rolls.
     ADDS = auto()
     SUBTRACTS = auto()
     EXTENDS = auto()  # It gives a list with more on the end.

@@ -58,7 +58,7 @@ def test_acceptance(path):
     odds = battle_odds(load(path), of)
     assert odds.method == "exact"
     found = {show(each.value): each.probability for each in odds.outcomes}
-    assert found == pytest.approx(wanted, abs=1e-9)
+    assert found == pytest.approx(dict.fromkeys(found, 0) | wanted, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -211,7 +211,8 @@ def test_a_turn_that_never_ends_is_an_error(punch, more):
 
 
 def test_a_freak_run_of_dice_that_would_pass_a_limit_is_no_error():
-    text = BRAWL.format(punch='while roll d20 is 2+: say "again"', more="lasts 1 turn")
+    punch = 'if roll d1000 = 1:\n        repeat 9000 times: say "again"'
+    text = BRAWL.format(punch=punch, more="lasts 1 turn")
     bots = {"Red": "instinct", "Blue": "instinct"}
     odds = battle_odds(game_of(text, limits=Limits(turn_steps=8_000)), bots=bots, samples=2)
     assert (odds.method, odds.chance_of(None)) == ("sampled", 1)

@@ -123,7 +123,7 @@ def test_what_an_expression_changes_is_put_back_each_time():
 
 def test_too_many_ways_are_sampled_and_the_seed_repeats_them():
     reports = []
-    text = "sum(rolls(30, d6))"
+    text = "sum(first(rolls(31, d6), 30))"
     odds = expression_odds(GAME, text, 4, samples=400, progress=lambda *now: reports.append(now))
     assert (odds.method, odds.samples, odds.seed) == ("sampled", 400, 4)
     low, high = odds.mean_interval
@@ -147,7 +147,7 @@ def test_too_many_ways_are_sampled_and_the_seed_repeats_them():
     ],
 )
 def test_huge_dice_are_sampled(text):
-    assert expression_odds(GAME, text, samples=2).method == "sampled"
+    assert expression_odds(GAME, text, effort=0.3, samples=2).method == "sampled"
 
 
 def test_a_value_too_vast_to_write_out_is_an_error():

@@ -117,3 +117,23 @@ def test_ctrl_c_gives_what_there_is(skirmish, monkeypatch):
     handler = signal.getsignal(signal.SIGINT)
     assert "Stopped early" in skirmish("odds", CASES / "six_against_five.skirm").stdout
     assert signal.getsignal(signal.SIGINT) is handler
+
+
+def test_an_order(skirmish):
+    shot = "odds", CASES / "long_shot_at_cover.skirm", "--order", "Ash: shoot Grub"
+    result = skirmish(*shot)
+    assert "Models that Blue would lose" in result.stdout
+    assert ["1", "16.67%", "1/6", "16.67%"] in [row[:4] for row in rows(result)]
+    found = skirmish(*shot, "--json").json
+    assert (found["method"], found["sides"]["Red"]["losses"]["mean"]) == ("exact", 0)
+    assert found["outcomes"] == found["sides"]["Blue"]["losses"]["outcomes"]
+    found = skirmish(*shot, "--of", "Grub.size = 1", "--json").json
+    assert {it["value"]: it["fraction"] for it in found["outcomes"]} == {True: "5/6", False: "1/6"}
+
+
+def test_a_report_has_a_bar_for_each_value_and_keeps_text_as_text(skirmish, tmp_path):
+    page = tmp_path / "odds.html"
+    skirmish("odds", 'pick(["<b>", "x", "x"])', "--report", page, "--json")
+    html = page.read_text("utf-8")
+    assert html.count("<rect") == 2
+    assert ('<rect width="50.00%"' in html, "33.33%" in html, "<b>" in html) == (True, True, False)

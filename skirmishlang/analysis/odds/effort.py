@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import TypeVar
 
@@ -13,8 +13,8 @@ from skirmishlang.analysis.odds.result import Odds, Progress
 from skirmishlang.battle.battle import Battle, Snapshot
 from skirmishlang.battle.state_size import StateSize
 from skirmishlang.diagnostics import SkirmishError
-from skirmishlang.engine.distributions import TooMuchWork
-from skirmishlang.engine.enumeration import Enumeration, LetGo
+from skirmishlang.engine.distributions import Distribution, TooMuchWork, Weights, mixture
+from skirmishlang.engine.enumeration import Enumeration
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -23,8 +23,10 @@ TOO_MANY_WAYS = "there are too many ways that this can go to follow them all"
 
 _WORK_BETWEEN_REPORTS = 20_000
 _WORK_FOR_A_WAY = 50
+_BITS_IN_A_STEP = 200
 _LEAST_TO_JUDGE_BY = 0.02  # A forecast from less than this share of the budget is too wild.
 _BENEFIT_OF_DOUBT = 3.0
+_ENOUGH_TO_PACE_BY = 4
 _WAYS_BEFORE_SKIMPING = 3_000
 _NOT_WORTH_FOLLOWING = 1e-13
 _MOST_SAMPLES = 20_000
@@ -42,14 +44,16 @@ class Effort:
     """
 
     def __init__(self, battle: Battle, budget: float, progress: Progress | None) -> None:
-        self._thought = 0
+        self._thought, self._has_begun = 0, False
         self.battle, self.budget, self.spent = battle, budget, 0
         self.progress = progress or (lambda stage, done: False)
         self.chance, self.state_size = Enumeration(self.spend), StateSize(battle)
-        self._next_report = 0
+        self._next_report, self.work_for_a_way = 0, self.state_size.least + _WORK_FOR_A_WAY
 
     def spend(self, work: int) -> None:
         self.spent += work
+        if not self._has_begun:  # A battle that is still being made must not be broken off.
+            return
         if self.spent > self.budget:
             raise TooMuchWork
         if self.spent >= self._next_report:
@@ -64,43 +68,71 @@ class Effort:
         if so_far > self.budget * _LEAST_TO_JUDGE_BY and so_far > affordable * share_done:
             raise TooMuchWork
 
+    def pace(self, tasks: int) -> Iterator[None]:
+        """Take one as each task is done. It gives up if the rest will plainly cost too much.
+
+        The first tasks do work that the others find ready, so only the latest are gone by.
+        """
+        since, then = self.spent, 0
+        for done in range(1, tasks + 1):
+            if done == 2 * then or not then:
+                if done >= _ENOUGH_TO_PACE_BY:
+                    self.forecast(since, (done - then) / (tasks - then))
+                since, then = self.spent, done
+            yield
+
     def follow(self, start: Snapshot, attempt: Callable[[], _Key]) -> dict[_Key, Fraction]:
         """The chance of each result of an attempt, which sets out from `start` with `chance`."""
-        found: dict[_Key, Fraction] = {}
-        chance, since, left, explored = self.chance, self.spent, 1.0, 0.0
-        for ways, _ in enumerate(chance.every_way()):
-            try:
-                result = attempt()
-            except LetGo:
-                pass
-            except SkirmishError as failure:
-                # A freak run of dice can pass a limit. If usual ones do, the samples will show it.
-                if failure.diagnostics[0].code == "limit":
-                    raise TooMuchWork from None
-                raise
-            else:
-                self.spend(work_of_a_fraction(chance.total))
-                earlier, left = found.get(result), left - chance.probability
-                found[result] = chance.fraction + earlier if earlier else chance.fraction
-                self.spend(work_of_a_fraction(earlier.denominator) if earlier else 0)
-            self.spend(self._work_since(start))
-            explored += chance.share
-            # The first way also pays for the dice's arithmetic.
-            since = since if ways else self.spent
-            if ways > _WAYS_BEFORE_SKIMPING and left < _NOT_WORTH_FOLLOWING:
-                break
-            if left > EXACT_ENOUGH:
-                self.forecast(since, explored)
-        return found
+        outcomes, total = self.spread(attempt, start.meter.steps, self.work_for_a_way)
+        self.spend(len(outcomes) * work_of_a_fraction(total))
+        return {result: Fraction(weight, total) for result, weight in outcomes}
 
-    def sample(self, start: Snapshot, attempt: Callable[[int], object], wanted: int | None) -> Odds:
-        """Try as often as is wanted, or else as often as the budget allows, and at least once."""
+    def spread(self, attempt: Callable[[], Hashable], steps: int, extra: int) -> Distribution:
+        """The same as weights. Each attempt begins with `steps` on the meter, and costs `extra`."""
+        self._has_begun = True
+        by_total: dict[int, Weights] = {}
+        ways, since, left, explored = 0, self.spent, 1.0, 0.0
+
+        def found(result: Hashable, weight: int, total: int, share: float) -> bool:
+            nonlocal ways, since, left, explored
+            if weight:
+                weights = by_total.setdefault(total, {})
+                weights[result] = weights.get(result, 0) + weight
+                left -= weight / total
+            self.spend(self._steps_since(steps) + extra + total.bit_length() // _BITS_IN_A_STEP)
+            ways, explored = ways + 1, explored + share
+            if ways == 1:  # The first way also pays for what the others find ready.
+                since = self.spent
+            elif left > EXACT_ENOUGH:
+                self.forecast(since, explored)
+            return ways > _WAYS_BEFORE_SKIMPING and left < _NOT_WORTH_FOLLOWING
+
+        try:
+            self.chance.every_way(attempt, found)
+        except SkirmishError as failure:
+            # A freak run of dice can pass a limit. If usual ones do, the samples will show it.
+            if failure.diagnostics[0].code == "limit":
+                raise TooMuchWork from None
+            raise
+        if len(by_total) > 1:
+            self.spend(len(by_total) * work_of_a_fraction(max(by_total)))
+        return mixture((weights, total) for total, weights in by_total.items())
+
+    def sample(
+        self, battle: Battle, start: Snapshot, attempt: Callable[[int], object], wanted: int | None
+    ) -> Odds:
+        """Try as often as is wanted, or else as often as the budget allows, and at least once.
+
+        It takes another battle, since the exact answer may have been broken off at any point.
+        """
+        self.battle, self._thought = battle, sum(map(_thought_of, battle.players))
         counts: Counter[object] = Counter()
         done, spent, share, next_report, stopped = 0, 0, 0.0, 0, False
         budget = max(self.budget * _LEAST_FOR_SAMPLING, self.budget - self.spent)
         while share < 1.0 and not stopped:
             counts[attempt(done)] += 1
-            done, spent = done + 1, spent + self._work_since(start)
+            done += 1
+            spent += self._steps_since(start.meter.steps) + self.work_for_a_way
             with_one_more = spent + spent / done
             share = max(with_one_more / budget, done / _MOST_SAMPLES)
             share = done / wanted if wanted else share
@@ -109,12 +141,14 @@ class Effort:
                 stopped = bool(self.progress("sampled", share))
         return evolve(Odds.of(counts, done), stopped=stopped)
 
-    def _work_since(self, start: Snapshot) -> int:
-        """The rules' own steps, those of setting the table back, and the bots' thought."""
-        before, players = self._thought, self.battle.players
-        self._thought = sum(getattr(player, "thought", 0) for player in players)
-        steps = self.battle.meter.steps - start.meter.steps + self._thought - before
-        return steps + self.state_size.least + _WORK_FOR_A_WAY
+    def _steps_since(self, steps: int) -> int:
+        """The rules' own steps, and the bots' thought."""
+        before, self._thought = self._thought, sum(map(_thought_of, self.battle.players))
+        return self.battle.meter.steps - steps + self._thought - before
+
+
+def _thought_of(player: object) -> int:
+    return getattr(player, "thought", 0)
 
 
 def work_of_a_fraction(denominator: int) -> int:

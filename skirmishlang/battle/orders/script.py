@@ -48,7 +48,16 @@ class Running(NamedTuple):
     supplies: list[Supply]
 
 
-def _same_actor(a: Any, b: Any) -> bool:
+# How far the orders have got in the middle of a phase that they give no dice for: those that are
+# unused, the corrections, and each running one with its answers left and its count of dice used.
+OrdersStanding = tuple[
+    tuple[Listed, ...],
+    tuple[whole.Correction, ...],
+    tuple[tuple[Listed, tuple[Any, ...], tuple[int, ...]], ...],
+]
+
+
+def is_same_actor(a: Any, b: Any) -> bool:
     """`Levy` and `Levy[1]` are one actor, but `Levy[1]` and `Levy[2]` are two."""
     return a is b or getattr(a, "unit", None) is b or getattr(b, "unit", None) is a
 
@@ -57,6 +66,7 @@ class Script:
     def __init__(self, battle: Battle, scenario: whole.Scenario) -> None:
         self.battle, self.scenario = battle, scenario
         self.running: list[Running] = []
+        self._noted: dict[whole.Order, Running] = {}  # Each that has been in a `standing`.
         self._unused: list[Listed] = []
         self._corrections: list[whole.Correction] = []  # Those still to be made.
         self._phase_supplies: dict[code.Routine, list[Supply]] = {}
@@ -81,6 +91,28 @@ class Script:
         supplies = (s for supplies in self._phase_supplies.values() for s in supplies)
         for supply, used in zip(supplies, progress[1], strict=False):
             supply.used = used
+
+    @property
+    def gives_luck(self) -> bool:
+        """Whether the orders have dice or cards for what is now being played."""
+        return bool(self._dice.supplies)
+
+    def standing(self) -> OrdersStanding:
+        running = []
+        for each in self.running:
+            self._noted[each.listed.order] = each
+            used = tuple([it.used for it in each.supplies]) if each.supplies else ()
+            running.append((each.listed, tuple(each.answers), used))
+        return tuple(self._unused), tuple(self._corrections), tuple(running)
+
+    def take_up(self, standing: OrdersStanding) -> None:
+        self._unused, self._corrections = list(standing[0]), list(standing[1])
+        self.running, self._dice.supplies = [], []
+        for listed, answers, used in standing[2]:
+            self.running.append(running := self._noted[listed.order])
+            running.answers[:] = answers
+            for number, count in enumerate(used):
+                running.supplies[number].used = count
 
     def begin_turn(self) -> None:
         turn = self.battle.state.turn
@@ -184,7 +216,7 @@ class Script:
     def is_spoken_for(self, actor: Any) -> bool:
         """A bot leaves alone whoever still has orders to carry out."""
         return any(
-            each.order.action and not each.repeats and _same_actor(each.actor, actor)
+            each.order.action and not each.repeats and is_same_actor(each.actor, actor)
             for each in self._unused
         )
 
@@ -223,9 +255,11 @@ class Script:
                 return listed
             action = next((each for each in offer.actions if each.routine is order.action), None)
             actors = (
-                [each for each in offer.actors if _same_actor(each, listed.actor)] if action else []
+                [each for each in offer.actors if is_same_actor(each, listed.actor)]
+                if action
+                else []
             )
-            if action and actors and not any(_same_actor(each, listed.actor) for each in earlier):
+            if action and actors and not any(is_same_actor(each, listed.actor) for each in earlier):
                 found = self._attempt(offer, action, actors, listed)
                 if isinstance(found, Running):
                     self._unused.remove(listed)

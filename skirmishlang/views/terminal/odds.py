@@ -41,6 +41,16 @@ class OddsTable(NamedTuple):
     rows: list[OddsLine]
     mean: str  # It is empty if the values have no mean.
     notes: list[str]
+    is_numeric: bool = False
+
+
+class OddsAnswer(NamedTuple):
+    """All that is said in answer to one question."""
+
+    title: str
+    tables: list[tuple[str, OddsTable]]  # Each has a heading, unless the title will do.
+    sentences: list[str]
+    notes: list[str]  # These say how sure it is.
 
 
 class _Row(NamedTuple):
@@ -52,29 +62,47 @@ class _Row(NamedTuple):
         return fsum(each.probability for each in self.outcomes)
 
 
-def draw_odds(odds: Odds, title: str, width: int, state: State | None = None) -> Text:
-    return Text("\n").join(
-        [plain(title, "bold"), *_table(odds, width, state), Text(), *map(plain, _notes(odds))]
-    )
+def of_a_value(odds: Odds, title: str, state: State | None = None) -> OddsAnswer:
+    return OddsAnswer(title, [("", odds_table(odds, state))], [], _notes(odds))
+
+
+def of_an_order(
+    found: OrderOdds, title: str = "", of: str | None = None, state: State | None = None
+) -> OddsAnswer:
+    """With `of`, the odds are those of the value that was asked for. Otherwise they are of harm."""
+    odds, notes = found.odds, [*_notes(found.odds), *found.notes]
+    if of:
+        return OddsAnswer(title, [(of, odds_table(found.value(), state))], [], notes)
+    tables = []
+    for number, name in enumerate(found.sides):
+        losses, wounds = found.losses(number), found.wounds(number)
+        if any(each.value for each in losses.outcomes):
+            tables.append((f"Models that {name} would lose", odds_table(losses)))
+        differ = any(o.value.wounds[number] != o.value.losses[number] for o in odds.outcomes)
+        if differ and any(each.value for each in wounds.outcomes):
+            tables.append((f"Wounds that {name} would take", odds_table(wounds)))
+    sentences = [
+        f"{each.value} would win the battle: {percent(each.probability)}"
+        for each in odds.seen_as(lambda consequence: consequence.winner).outcomes
+        if each.value is not None
+    ]
+    is_harmless = odds.outcomes and not (tables or sentences)
+    return OddsAnswer(title, tables, ["Nobody would be hurt."] if is_harmless else sentences, notes)
+
+
+def draw_answer(answer: OddsAnswer, width: int) -> Text:
+    lines = [plain(answer.title, "bold")] if answer.title else []
+    for heading, table in answer.tables:
+        lines += [plain(heading, "bold")] if heading else []
+        lines += _table(table, width)
+    lines += map(plain, answer.sentences)
+    return Text("\n").join([*lines, *([Text()] if answer.title else []), *map(plain, answer.notes)])
 
 
 def draw_order_odds(found: OrderOdds, width: int) -> Text:
-    lines: list[Text] = []
-    for number, name in enumerate(found.sides):
-        losses, wounds = found.losses(number), found.wounds(number)
-        if losses.chance_of(0) < 1 - 1e-9:
-            lines += [plain(f"Models that {name} would lose", "bold"), *_table(losses, width)]
-        differ = any(o.value.wounds[number] != o.value.losses[number] for o in found.odds.outcomes)
-        if differ and wounds.chance_of(0) < 1 - 1e-9:
-            lines += [plain(f"Wounds that {name} would take", "bold"), *_table(wounds, width)]
-    winners = found.odds.seen_as(lambda consequence: consequence.winner)
-    lines += [
-        plain(f"{each.value} would win the battle: {percent(each.probability)}")
-        for each in winners.outcomes
-        if each.value is not None
-    ]
-    lines = lines or [Text("Nobody would be hurt.")]
-    return Text("\n").join([*lines, *map(plain, _notes(found.odds) if found.odds.samples else ())])
+    """For a prompt, where it goes without saying that odds are exact."""
+    answer, is_unsure = of_an_order(found), found.odds.samples or found.odds.stopped
+    return draw_answer(answer if is_unsure else answer._replace(notes=[]), width)
 
 
 def odds_table(odds: Odds, state: State | None = None) -> OddsTable:
@@ -95,18 +123,19 @@ def odds_table(odds: Odds, state: State | None = None) -> OddsTable:
         OddsLine(row.label, cells, row.probability)
         for row, *cells in zip(rows, *columns.values(), strict=True)
     ]
-    return OddsTable(list(columns), lines, _mean(odds, state) if is_whole else "", _notes(odds))
+    mean = _mean(odds, state) if is_whole else ""
+    return OddsTable(list(columns), lines, mean, _notes(odds), odds.is_numeric)
 
 
-def _table(odds: Odds, width: int, state: State | None = None) -> list[Text]:
-    headings, rows, mean, _ = odds_table(odds, state)
+def _table(table: OddsTable, width: int) -> list[Text]:
+    headings, rows, mean, _, is_numeric = table
     if not rows:
         return []
     rows = [OddsLine("", headings, 0.0), *(row._replace(label=safe(row.label)) for row in rows)]
     sizes = [max(len(row.cells[number]) for row in rows) for number in range(len(headings))]
     label_size = min(_WIDEST_LABEL, max(cell_len(row.label) for row in rows))
     bar_size = min(_WIDEST_BAR, width - label_size - sum(sizes) - 2 * len(sizes) - 5)
-    likeliest, is_numeric = max(row.probability for row in rows) or 1, odds.is_numeric
+    likeliest = max(row.probability for row in rows) or 1
     lines = []
     for label, cells, probability in rows:
         line = Text("  " + _fitted(label, label_size, is_numeric))
