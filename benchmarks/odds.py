@@ -73,7 +73,7 @@ def theirs(models: int) -> dict[str, float]:
 
 def _six_pierces() -> icepool.Die:
     def wounds(face: int) -> icepool.Die | int:
-        return 0 if face < 3 else (icepool.d6 < (6 if face == 6 else 5)).map(int)
+        return 0 if face < 3 else (icepool.d6 < (6 if face == 6 else 5)).if_else(1, 0)
 
     return 20 @ icepool.d6.map(wounds)
 

@@ -107,11 +107,11 @@ def test_an_inradic_volley_is_exact():
 
 def test_too_little_effort_gives_samples_that_the_seed_repeats():
     def sampled(seed):
-        return opening_odds(field(), "Reds: shoot Blues", seed=seed, effort=1e-5, samples=200)
+        return opening_odds(field(), "Reds: shoot Blues", seed=seed, effort=1e-5, samples=300)
 
     odds = sampled(1).losses(1)
     assert odds.method == "sampled"
-    assert odds.outcomes[0].interval[0] < sixes(3)[0] < odds.outcomes[0].interval[1]
+    assert odds.mean == pytest.approx(0.5, abs=0.15)
     assert sampled(1).losses(1) == odds != sampled(2).losses(1)
 
 

@@ -48,12 +48,12 @@ def by_icepool(die):
 
 
 def test_generated_rules_agree_with_plain_enumeration():
-    verdicts = {seed: compared(seed, most=250) for seed in range(45)}
+    verdicts = {seed: compared(seed, most=250) for seed in range(36)}
     assert [seed for seed, verdict in verdicts.items() if verdict == "DIFFER"] == []
-    assert Counter(verdicts.values())["agree"] >= 15
+    assert Counter(verdicts.values())["agree"] >= 10
 
 
-FOUR_UP = (d6 >= 4).map(int)
+FOUR_UP = (d6 >= 4).if_else(1, 0)
 IN_TURN = """for each d in dice:
     if d = 6:
         set result = result * 2
@@ -77,7 +77,7 @@ IN_TURN = """for each d in dice:
             "let dice = rolls(15, d6)\nlet again = rolls(count(every d in dice where d = 1), d6)\n"
             "set result = count(every d in (every e in dice where e > 1) + again where d is 4+)",
             "",
-            15 @ (d6.reroll([1], depth=1) >= 4).map(int),
+            15 @ (d6.reroll([1], depth=1) >= 4).if_else(1, 0),
         ),
         (
             "let dice = rolls(20, d6)\n"

@@ -20,7 +20,7 @@ from skirmishlang.analysis.odds.merging.effects import (
 )
 from skirmishlang.analysis.odds.merging.junctures import can_be_merged
 from skirmishlang.analysis.odds.merging.liveness import Live
-from skirmishlang.analysis.odds.merging.stretches import Juncture, Leg, Move
+from skirmishlang.analysis.odds.merging.stretches import Juncture, Leg, Onward
 from skirmishlang.analysis.odds.merging.tails import tail_of
 from skirmishlang.analysis.odds.merging.uses import EVERYTHING, Uses, stages_of
 from skirmishlang.engine.distributions import Distribution
@@ -51,7 +51,7 @@ def stretch(
         compiler.merger.situations,
         compiler.junctures.tried,
     )
-    course = [*([Move(leg, None, n)] for n, leg in enumerate(legs, 1)), []].__getitem__
+    course = [*([Onward(leg, None, n)] for n, leg in enumerate(legs, 1)), []].__getitem__
     if looks is None:
 
         def in_any_situation(frame: Frame) -> Any:

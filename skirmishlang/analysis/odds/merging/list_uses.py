@@ -19,9 +19,9 @@ from skirmishlang.analysis.odds.merging.effects import (
 )
 from skirmishlang.analysis.odds.merging.uses import (
     EVERYTHING,
+    Glance,
     ItemStage,
     ListUse,
-    Look,
     Uses,
     looking,
     minds_order,
@@ -30,13 +30,13 @@ from skirmishlang.program import code
 from skirmishlang.program import types as t
 from skirmishlang.program.code import Trait
 
-_BAG = looking(Look.BAG)
+_BAG = looking(Glance.BAG)
 _OF_NUMBERS = {
-    Trait.TOTAL: Look.TOTAL,
-    Trait.GREATEST: Look.HIGHEST,
-    Trait.LEAST: Look.LOWEST,
-    Trait.KEEPS_HIGHEST: Look.HIGHEST,
-    Trait.KEEPS_LOWEST: Look.LOWEST,
+    Trait.TOTAL: Glance.TOTAL,
+    Trait.GREATEST: Glance.HIGHEST,
+    Trait.LEAST: Glance.LOWEST,
+    Trait.KEEPS_HIGHEST: Glance.HIGHEST,
+    Trait.KEEPS_LOWEST: Glance.LOWEST,
 }
 
 
@@ -46,7 +46,7 @@ def of_arguments(node: code.Apply, wanted: Uses, effects: Effects) -> list[Uses]
     if not any(each.type.item for each in arguments):
         return [EVERYTHING] * len(arguments)
     if Trait.COUNTS in traits:
-        return [looking(Look.COUNT)]
+        return [looking(Glance.COUNT)]
     if Trait.EXTENDS in traits:
         is_one_item = not node.builtin.parameters[1][1].item
         return [wanted, EVERYTHING if is_one_item else wanted]
@@ -65,14 +65,14 @@ def of_a_query(node: code.Query, wanted: Uses, effects: Effects) -> Uses:
     if (effects.of(node.condition) | effects.of(node.measure)) & (CHANGES | ASKS):
         return EVERYTHING
     if node.kind == "any":
-        uses = looking(Look.ANY)
+        uses = looking(Glance.ANY)
     elif node.kind == "each":
         assert node.measure
         uses = _through(wanted, node.measure, node.slot, effects, filters=False)
     elif node.measure is None:
         uses = wanted if node.kind == "every" else EVERYTHING
     elif _is_the_item(node.measure, node.slot) and node.measure.type == t.NUMBER:
-        best = Look.HIGHEST if node.highest else Look.LOWEST
+        best = Glance.HIGHEST if node.highest else Glance.LOWEST
         uses = looking(best) if node.kind == "the" else _BAG
     else:
         uses = EVERYTHING
@@ -81,7 +81,7 @@ def of_a_query(node: code.Query, wanted: Uses, effects: Effects) -> Uses:
 
 def of_a_loop(node: code.ForEach, effects: Effects, is_dealt: bool, live: Container[int]) -> Uses:
     """`live` has the slots that one round hands on to the next."""
-    use = ListUse(Look.BAG if is_dealt or _only_tallies(node, effects, live) else Look.ALL)
+    use = ListUse(Glance.BAG if is_dealt or _only_tallies(node, effects, live) else Glance.ALL)
     if holds(node.items.type, t.CARD, t.PLACE, t.REGION):
         return frozenset([use])
     use = use.after(what_a_round_sees(node))
@@ -130,9 +130,9 @@ def _through(uses: Uses, node: code.Expression, slot: int, effects: Effects, fil
         return _BAG
     # Each item has the same luck, so only what comes out of a filter can tell them apart.
     if not filters:
-        return looking(Look.COUNT)
-    only_counted = all(it.look in (Look.COUNT, Look.ANY) and not it.stages for it in uses)
-    return looking(Look.COUNT) if only_counted else EVERYTHING if minds_order(uses) else _BAG
+        return looking(Glance.COUNT)
+    only_counted = all(it.look in (Glance.COUNT, Glance.ANY) and not it.stages for it in uses)
+    return looking(Glance.COUNT) if only_counted else EVERYTHING if minds_order(uses) else _BAG
 
 
 def _only_tallies(loop: code.ForEach, effects: Effects, live: Container[int]) -> bool:

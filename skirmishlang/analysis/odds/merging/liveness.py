@@ -23,8 +23,8 @@ from skirmishlang.analysis.odds.merging.fresh_pools import FreshPools, Pool
 from skirmishlang.analysis.odds.merging.uses import (
     EVERYTHING,
     IDENTITY,
+    Glance,
     ItemStage,
-    Look,
     Uses,
     looking,
     minds_order,
@@ -38,7 +38,7 @@ from skirmishlang.program import types as t
 from skirmishlang.syntax.ast import parts_of
 
 Live = dict[int, Uses]  # A slot that is missing will not be read again.
-_NOTHING: Final = looking(Look.NOTHING)
+_NOTHING: Final = looking(Glance.NOTHING)
 _STEPS_FOR_A_NODE: Final = 8
 _MOST_VARIANTS: Final = 8  # A routine that calls itself could want ever more.
 

@@ -13,7 +13,7 @@ from skirmishlang.analysis.odds.merging.effects import CARDS, CHANGES
 from skirmishlang.analysis.odds.merging.junctures import can_be_merged
 from skirmishlang.analysis.odds.merging.list_uses import what_a_round_sees
 from skirmishlang.analysis.odds.merging.stand_ins import altered, on_names, passed_through
-from skirmishlang.analysis.odds.merging.stretches import FINISHED, Course, Leg, Move, RoundsLeft
+from skirmishlang.analysis.odds.merging.stretches import FINISHED, Course, Leg, Onward, RoundsLeft
 from skirmishlang.analysis.odds.merging.tails import tail_of
 from skirmishlang.analysis.odds.merging.uses import (
     EVERYTHING,
@@ -54,21 +54,21 @@ def _course(leg: Leg) -> Course:
     """A `while` has no count of rounds. The items of another loop may be dice, or in any order."""
 
     @lru_cache(maxsize=1024)
-    def moves(rest: RoundsLeft | None) -> Sequence[Move]:
+    def moves(rest: RoundsLeft | None) -> Sequence[Onward]:
         if rest is None:
-            return [Move(leg, None, None)]
+            return [Onward(leg, None, None)]
         left, items = rest
         later = RoundsLeft(left - 1, items)
         if not left:
             return ()
         if isinstance(items, Unrolled):
-            return [Move(leg, face, later, ways) for face, ways in items.one.outcomes]
+            return [Onward(leg, face, later, ways) for face, ways in items.one.outcomes]
         if isinstance(items, tuple):  # Each comes with how many there are of it.
             return [
-                Move(leg, item, RoundsLeft(left - 1, _one_fewer(items, number)), count)
+                Onward(leg, item, RoundsLeft(left - 1, _one_fewer(items, number)), count)
                 for number, (item, count) in enumerate(items)
             ]
-        return [Move(leg, items.items[-left] if isinstance(items, _InOrder) else None, later)]
+        return [Onward(leg, items.items[-left] if isinstance(items, _InOrder) else None, later)]
 
     return moves
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from skirmishlang.analysis.odds.merging.junctures import can_be_merged
-from skirmishlang.analysis.odds.merging.stretches import Leg, Move, Tail
+from skirmishlang.analysis.odds.merging.stretches import Leg, Onward, Tail
 from skirmishlang.analysis.odds.merging.uses import EVERYTHING
 from skirmishlang.battle.ask import _by_side, _take_one
 from skirmishlang.battle.questions import Offer
@@ -74,9 +74,9 @@ def offer(compiler: MergingCompiler, node: code.Offer, plain: Run) -> Run:
     leg.tail = Tail(
         lambda course, calls: calls == 1 and merger.wholes.get(course) in node.actions, start.slots
     )
-    moves = [Move(leg, None, None)]
+    moves = [Onward(leg, None, None)]
 
-    def course(rest: None) -> Sequence[Move]:
+    def course(rest: None) -> Sequence[Onward]:
         return moves
 
     def merged(frame: Frame) -> Any:

@@ -105,7 +105,7 @@ class RoundsLeft(NamedTuple):
     items: Hashable = None
 
 
-class Move(NamedTuple):
+class Onward(NamedTuple):
     leg: Leg
     item: Any
     rest: Hashable  # What is left to do afterwards.
@@ -113,7 +113,7 @@ class Move(NamedTuple):
 
 
 # Gives the moves that are open with something left to do. With none, the stretch is over.
-Course = Callable[[Any], Sequence[Move]]
+Course = Callable[[Any], Sequence[Onward]]
 
 
 class _Awaited(NamedTuple):

@@ -15,7 +15,7 @@ from skirmishlang.program import code
 _MOST_STAGES: Final = 4
 
 
-class Look(Enum):
+class Glance(Enum):
     """What is finally looked at."""
 
     NOTHING = auto()
@@ -40,7 +40,7 @@ class ItemStage(NamedTuple):
 
 
 class ListUse(NamedTuple):
-    look: Look
+    look: Glance
     stages: tuple[ItemStage, ...] = ()
     few: ItemStage | None = None  # How many of the highest or lowest count. With none it is one.
 
@@ -51,7 +51,7 @@ class ListUse(NamedTuple):
 
     def cut_at(self, stages: int) -> ListUse:
         """A use that tells apart all that this does, with only its first few stages."""
-        return ListUse(Look.ALL if self.look is Look.ALL else Look.BAG, self.stages[:stages])
+        return ListUse(Glance.ALL if self.look is Glance.ALL else Glance.BAG, self.stages[:stages])
 
     def moved(self, move: Callable[[ItemStage], ItemStage | None]) -> ListUse:
         """As it is elsewhere in the rules. `move` gives none for a stage that cannot go there."""
@@ -61,19 +61,19 @@ class ListUse(NamedTuple):
                 return self._replace(stages=tuple(stages)).cut_at(len(stages))
             stages.append(moved)
         few = move(self.few) if self.few else None
-        look = Look.BAG if self.few and not few else self.look
+        look = Glance.BAG if self.few and not few else self.look
         return ListUse(look, tuple(stages), few)
 
 
 Uses = frozenset[ListUse]
 
 
-def looking(look: Look) -> Uses:
+def looking(look: Glance) -> Uses:
     return frozenset([ListUse(look)])
 
 
-EVERYTHING: Final = looking(Look.ALL)
-IDENTITY: Final = looking(Look.IDENTITY)
+EVERYTHING: Final = looking(Glance.ALL)
+IDENTITY: Final = looking(Glance.IDENTITY)
 
 
 def moved(uses: Uses, move: Callable[[ItemStage], ItemStage | None]) -> Uses:
@@ -87,7 +87,7 @@ def stages_of(uses: Uses) -> list[ItemStage]:
 
 
 def minds_order(uses: Uses) -> bool:
-    return any(each.look in (Look.ALL, Look.IDENTITY) for each in uses)
+    return any(each.look in (Glance.ALL, Glance.IDENTITY) for each in uses)
 
 
 Summary = Callable[[Any], Hashable]
@@ -125,17 +125,17 @@ def summary(uses: Iterable[ListUse], function_of: Callable[[ItemStage], Summary]
     return summarised
 
 
-def _seen(look: Look, items: Sequence[Any], few: Any) -> Hashable:
-    if look is Look.COUNT:
+def _seen(look: Glance, items: Sequence[Any], few: Any) -> Hashable:
+    if look is Glance.COUNT:
         return len(items)
-    if look is Look.BAG:
+    if look is Glance.BAG:
         return frozenset(Counter(items).items())
-    if look is Look.ANY or look is Look.NOTHING:
-        return look is Look.ANY and bool(items)
-    if look is Look.ALL:
+    if look is Glance.ANY or look is Glance.NOTHING:
+        return look is Glance.ANY and bool(items)
+    if look is Glance.ALL:
         return tuple(items)
     if None in items or type(few) is not int or few < 0:
         raise CannotTell
-    if look is Look.TOTAL:
+    if look is Glance.TOTAL:
         return sum(items)
-    return tuple(sorted(items, reverse=look is Look.HIGHEST)[:few])
+    return tuple(sorted(items, reverse=look is Glance.HIGHEST)[:few])
