@@ -1,4 +1,4 @@
-"""Are the ranges of `--within` and `balance` right, and what does `balance` save?
+"""Are the ranges of `--within`, `balance` and `price` right, and what does `balance` save?
 
     python benchmarks/sureness.py [--tries 200] [--real 20]
 
@@ -17,6 +17,10 @@ from random import Random
 from statistics import mean
 
 import skirmishlang
+from skirmishlang.analysis.pricing.armies import Recruiter
+from skirmishlang.analysis.pricing.model import Clash, Fit
+from skirmishlang.analysis.pricing.rates import Rates
+from skirmishlang.analysis.pricing.troops import Priced, Troop
 from skirmishlang.analysis.simulation.race import Race
 from skirmishlang.analysis.simulation.stopping import looks_at_shares, shares_are_within
 from skirmishlang.analysis.statistics import DOUBT, exact_interval, z_for
@@ -128,6 +132,30 @@ def check_balance(name: str, within: float, tries: int) -> bool:
     )
 
 
+def check_prices(pairs: int, seeds: int, tries: int) -> bool:
+    """The pricing's own choice of forces and its fit, where the odds follow from true prices."""
+    items = [Priced(name, name == "Pike", name) for name in ("Levy", "Ogre", "Pike")]
+    levy, ogre, pike = items
+    truth = {ogre: 3.0, pike: 0.5}
+    costs = {Troop(levy, (), None, 5): 1.0, Troop(ogre, (), None, 5): 3.0}
+    costs[Troop(levy, (), pike, 5)] = 1.5
+    right = 0
+    for seed in range(tries):
+        rng, recruiter, clashes = Random(-seed - 1), Recruiter(list(costs), 9, seed), []
+        while len(clashes) < pairs:
+            fit = Fit(items, clashes)
+            rates = Rates(fit, clashes)
+            for armies in [recruiter.pair(fit, rates) for _ in range(ceil(pairs / 8))]:
+                one, other = (sum(costs[it] * n for it, n in army.items()) for army in armies)
+                chances = (1 / (1 + exp(seat) * (other / one) ** 10) for seat in (-0.4, 0.4))
+                first, second = (tossed([each], seeds, rng)[0] for each in chances)
+                clashes.append(Clash(*armies, (first, second), (seeds - first, seeds - second)))
+        ranges = Fit(items, clashes).intervals
+        right += sum(ranges[each][0] <= truth[each] <= ranges[each][1] for each in truth)
+    print(f"price, {2 * seeds * len(clashes)} battles: {right / 2 / tries:.1%} of ranges right")
+    return right / 2 / tries >= RIGHT
+
+
 def check_real(tries: int) -> bool:
     def truth(skill: int) -> float:
         return skill / (skill + (20 - skill) / 2)
@@ -156,6 +184,7 @@ def main() -> int:
     marks = [check_within(0.03, 5 * asked.tries)]
     print("balance             range  best kept  battles  of a sweep  off the best: it, a sweep")
     marks += [check_balance(name, asked.within, asked.tries) for name in CURVES]
+    marks += [check_prices(*size, asked.tries // 2) for size in ((10, 2), (48, 9))]
     marks += [check_real(asked.real)] if asked.real else []
     return int(not all(marks))
 

@@ -150,3 +150,12 @@ def test_battles_that_nobody_wins_give_no_prices():
     drawn = SCALES.replace("win(if one > two then Red else Blue)", "declare_draw()")
     with pytest.raises(SkirmishError, match="only 0 of 8 battles had a winner"):
         skirmishlang.price(game_of(drawn), battles=8, seed=1)
+
+
+def test_after_routs_a_range_is_wide_on_the_side_that_they_leave_open():
+    items = [Priced(name, False, name) for name in ("Chump", "Ogre")]
+    chump, ogre = (Troop(each, (), None, 5) for each in items)
+    routs = [Clash({ogre: 4}, {chump: count}, (4, 4), (0, 0)) for count in (4, 5, 6, 7, 8)]
+    sizes = [Clash({chump: 10}, {chump: 8}, (40, 40), (0, 0))] * 20
+    low, high = Fit(items, routs + sizes).intervals[items[1]]
+    assert 1.8 < low < 2.5 and high > 10

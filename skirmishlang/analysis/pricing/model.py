@@ -7,6 +7,8 @@ ratio of their costs, plus the edge that the first seat has. Prices count in mod
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 from math import exp, log, log1p, sqrt
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ Matrix = list[list[float]]
 _PROFILE, _GEAR, _STEEPNESS, _SEAT = (0.0, 1.5), (0.2, 3.0), (log(5), 1.0), (0.0, 2.0)
 _CHEAPEST = 0.05  # Gear that does harm still leaves a model this part of its price.
 _MOST_STEPS, _LONGEST_STEP = 60, 0.7
+_MOST_WIDENINGS, _WIDENING, _HELD = 20, 1.15, 1e-4
 
 
 class Clash(NamedTuple):
@@ -45,6 +48,9 @@ class Fit:
         self._priors = [_STEEPNESS, _SEAT, *(_GEAR if it.is_gear else _PROFILE for it in items[1:])]
         self._clashes = clashes
         self._at = [guess for guess, _ in self._priors]
+        self._settle()
+
+    def _settle(self) -> None:
         for _ in range(_MOST_STEPS):
             if not self._step():
                 break
@@ -126,6 +132,7 @@ class Fit:
         self._at = start
         return False
 
+    @cached_property
     def intervals(self) -> dict[Priced, tuple[float, float]]:
         """They widen where pairs of forces stray from the fit by more than the dice explain."""
         pulls, information = self._derivatives()
@@ -135,10 +142,27 @@ class Fit:
         z += (z**3 + z) / (4 * freedom)
         for item, slot in self._slots.items():
             seen = sum(_dot(inverse[slot], pull) ** 2 for pull in pulls) * len(pulls) / freedom
-            reach, at = z * sqrt(max(seen, inverse[slot][slot])), self._at[slot]
-            low, high = at - reach, at + reach
+            reach = z * sqrt(max(seen, inverse[slot][slot]))
+            low, high = (self._end(slot, each, z) for each in (-reach, reach))
             found[item] = (low, high) if item.is_gear else (exp(low), exp(min(high, 20.0)))
         return found
+
+    def _end(self, slot: int, reach: float, z: float) -> float:
+        """After routs, the likelihood is far flatter on one side than its curve at the top says.
+
+        So the end moves out until the best fit that has the price there is poor enough.
+        """
+        least, held = self._likelihood() - z * z / 2, copy(self)
+        for _ in range(_MOST_WIDENINGS):
+            end = self._at[slot] + reach
+            held._at = [end if n == slot else each for n, each in enumerate(held._at)]
+            held._priors = [(end, _HELD) if n == slot else it for n, it in enumerate(self._priors)]
+            held._settle()
+            held._priors = self._priors
+            if held._likelihood() < least:
+                break
+            reach *= _WIDENING
+        return self._at[slot] + reach
 
 
 def _dot(one: Sequence[float], other: Sequence[float]) -> float:

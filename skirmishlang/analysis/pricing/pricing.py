@@ -60,6 +60,7 @@ class Pricing(Experiment):
         self._armies: list[tuple[Army, Army]] = []
         self._wins: dict[tuple[int, int, int], int] = {}  # by pair, its order, and seat
         self._tally = CaseTally()
+        self._fits: dict[int, Fit] = {}  # The latest is kept, by the battles that it is of.
         self._doubter = Doubter(max_turns, self.first_seed)
         # One of everything shows any mistake before a battle, and what the bots might have done.
         everyone = dict.fromkeys(troops, 1)
@@ -81,9 +82,14 @@ class Pricing(Experiment):
             for n, (one, other) in enumerate(self._armies[: self.played // (2 * self._seeds)])
         ]
 
+    def _fit(self) -> Fit:
+        if self.played not in self._fits:
+            self._fits = {self.played: Fit(self.catalogue.items, self._clashes())}
+        return self._fits[self.played]
+
     def _plan(self) -> list[Batch]:
         clashes, so_far = self._clashes(), len(self._armies)
-        fit = Fit(self.catalogue.items, clashes)
+        fit = self._fit()
         rates, batches = Rates(fit, clashes), []
         for number in range(so_far, min(self._pairs, so_far - (-self._pairs // _ROUNDS))):
             one, other = self._recruiter.pair(fit, rates)
@@ -114,9 +120,8 @@ class Pricing(Experiment):
             advice = "play more, or use a scenario that the bots can win by fighting"
             span = self.cases[0].game.program.span
             raise error("no-prices", f"{message}, which is too few for prices", span, advice)
-        clashes = self._clashes()
-        fit = Fit(self.catalogue.items, clashes)
-        intervals = fit.intervals()
+        clashes, fit = self._clashes(), self._fit()
+        intervals = fit.intervals
         return PriceList(
             self.seed,
             self.catalogue.base.name,
@@ -153,7 +158,7 @@ class Pricing(Experiment):
             *self._doubter.of([(self._sample, self._sample_table, self._tally)]),
             *self._doubter.of_endings(self.cases, [self._tally]),
             *self._on_the_table(),
-            *self._on_the_fit(Fit(self.catalogue.items, self._clashes())),
+            *self._on_the_fit(self._fit()),
         ]
         return sorted(found, key=lambda each: not each.is_grave)
 
@@ -181,7 +186,7 @@ class Pricing(Experiment):
         if (edge := exp(log_chance(abs(fit.seat)))) > _LOPSIDED:
             side = self._venue.seats[fit.seat < 0].name
             yield Caveat(f"Between equal forces, whoever plays {side} wins {percent(edge, 0)}.")
-        vague = [it.name for it, (low, high) in fit.intervals().items() if _is_vague(it, low, high)]
+        vague = [it.name for it, (low, high) in fit.intervals.items() if _is_vague(it, low, high)]
         if vague:
             yield Caveat(f"These battles hardly settle the price of {listed(vague)}.", True)
 
