@@ -69,16 +69,31 @@ class Venue:
             unit
             for side in self.seats
             for unit in side.roster
-            if not self._units[unit].side and any(not each.is_marker for each in unit.roster)
+            if self._units[unit].layer.is_a_force or not self._units[unit].side
+            if any(not each.is_marker for each in unit.roster)
         ]
         self.listed = {unit: self._line_of(unit) for unit in troops}
-        self.kept = [unit for unit in troops if self._units[unit] in self._named]
+        self.kept = [unit for unit in troops if self._named.intersection(self._entries(unit))]
         self._check_sides()
         self._replaced = [unit for unit in troops if unit not in self.kept]
-        gone = [self._units[unit] for unit in self._replaced]
+        gone = [entry for unit in self._replaced for entry in self._entries(unit)]
         for side in self.left_out:
             gone += [self._sides[side], *(self._units[unit] for unit in side.roster)]
         self._dropped += [version.span for entry in gone for version in entry.versions[1:]]
+
+    def _entries(self, unit: Unit) -> list[Entry]:
+        return [self._units[unit], *self._units[unit].figures.values()]
+
+    def _block_of(self, side: Side) -> written.Side:
+        """Where its units go: under the side, unless it was given a force in place of its own."""
+        entry = self._sides[side]
+        line = entry.versions[0]
+        assert isinstance(line, written.Side)
+        changes = (it for layer in self._book.layers for it in layer.declarations)
+        is_given = any(
+            isinstance(it, written.NewForce) and it.side.key == entry.key for it in changes
+        )
+        return entry.forces[-1] if is_given and entry.forces else line
 
     def _named_by_rules(self) -> set[Entry]:
         return {
@@ -93,6 +108,9 @@ class Venue:
         if len(self.seats) < 2 or {each.side for each in self.listed} != set(self.seats):
             message = "prices need a scenario with two sides that each list some troops"
             raise error("no-prices", message, span, "add a side, with any unit under it")
+        if self._block_of(self.seats[0]) is self._block_of(self.seats[1]):
+            message = "prices need two sides that have not both been given the same force"
+            raise error("no-prices", message, span, "give the force to one of them only")
         for side in self.left_out:
             entries = (self._sides[side], *(self._units[unit] for unit in side.roster))
             if self._named.intersection(entries):
@@ -104,6 +122,14 @@ class Venue:
         line = self._units[unit].versions[0]
         assert isinstance(line, written.Force)
         return line
+
+    def check_both_can_field(self, name: str) -> None:
+        entry = self._book.named(name)[0]
+        for side in self.seats:
+            if not self._book.find(key_of(name), self._block_of(side).span.source):
+                message = f"{name} belongs to {entry.layer.title}, so {side.name} cannot field it"
+                advice = "to price it, move it into a file that the scenario `uses`"
+                raise error("no-prices", message, entry.name.span, advice)
 
     def has_side(self, name: str) -> bool:
         return key_of(name) not in (key_of(each.name) for each in self.left_out)
@@ -117,13 +143,23 @@ class Venue:
         texts = {name: text.split("\n") for name, text in sources.texts.items()}
         texts[COMMAND_LINE] = list(game.settings)
         anchors: dict[str, Point] = {}
-        for span in (*self._dropped, *(each.versions[0].span for each in self._sides.values())):
-            for number in range(span.line, span.end_line + 1):
-                texts[span.source.name][number - 1] = ""
-        for side, entry in self._sides.items():
-            if side not in self.left_out:
-                units = line_up.seats[self.seats.index(side)] if side in self.seats else ()
-                texts[entry.name.span.source.name] += ["", *self._side(side, units, anchors)]
+        old = [self.listed[each].span for each in self._replaced]
+        blocks = [each.versions[0] for each in self._sides.values()]
+        hosts = dict(zip(map(self._block_of, self.seats), self.seats, strict=True))
+        for span in (*self._dropped, *old):
+            _blank(texts, span)
+        for span in old:  # The block of a force must not be left empty.
+            texts[span.source.name][span.line - 1] = _indent(span) + '"Stood down."'
+        for block in dict.fromkeys((*blocks, *hosts)):
+            assert isinstance(block, written.Side)
+            lines = texts[block.span.source.name]
+            written_out = ["", *lines[block.span.line - 1 : block.span.end_line]]
+            _blank(texts, block.span)
+            if side := hosts.get(block):
+                units = line_up.seats[self.seats.index(side)]
+                written_out += self._unit_lines(side, units, _indent(block.body[0].span), anchors)
+            if all(block is not self._sides[each].versions[0] for each in self.left_out):
+                lines += written_out
         settings = [*filter(None, texts.pop(COMMAND_LINE)), "check_forces = no"]
         sources = evolve(sources, texts={name: "\n".join(it) + "\n" for name, it in texts.items()})
         new = load_sources(sources, settings, game.limits)
@@ -135,20 +171,14 @@ class Venue:
             set_down_near(table, {numbers[key_of(name)]: it for name, it in anchors.items()})
         return new
 
-    def _side(self, side: Side, units: Sequence[str], anchors: dict[str, Point]) -> Iterator[str]:
-        span = self._sides[side].versions[0].span
-        old = [self.listed[each].span for each in self._replaced]
-        for number in range(span.line, span.end_line + 1):
-            if not any(it.source is span.source and it.line <= number <= it.end_line for it in old):
-                yield span.source.line(number)
-        if units:
-            first = next(line.span for unit, line in self.listed.items() if unit.side is side)
-            indent = first.source.line(first.line)[: first.column - 1]
-            for n, (models, place) in enumerate(zip(units, cycle(self._places(side))), 1):
-                name = f"Trial_{side.index + 1}_{n}"
-                yield f"{indent}{name}: {models}{place.words}"
-                yield from (indent * 2 + each for each in place.fields)
-                anchors |= {name: place.anchor} if place.anchor else {}
+    def _unit_lines(
+        self, side: Side, units: Sequence[str], indent: str, anchors: dict[str, Point]
+    ) -> Iterator[str]:
+        for n, (models, place) in enumerate(zip(units, cycle(self._places(side))), 1):
+            name = f"Trial_{side.index + 1}_{n}"
+            yield f"{indent}{name}: {models}{place.words}"
+            yield from (indent * 2 + each for each in place.fields)
+            anchors |= {name: place.anchor} if place.anchor else {}
 
     def _places(self, side: Side) -> list[_Place]:
         """Units start in reserve only if all of the side's do, or some would always be late."""
@@ -191,3 +221,11 @@ def skip_practice(battle: Battle) -> None:
 
 def _is_within(span: Span, outer: Span) -> bool:
     return span.source is outer.source and outer.line <= span.line <= outer.end_line
+
+
+def _blank(texts: dict[str, list[str]], span: Span) -> None:
+    texts[span.source.name][span.line - 1 : span.end_line] = [""] * (span.end_line - span.line + 1)
+
+
+def _indent(span: Span) -> str:
+    return span.source.line(span.line)[: span.column - 1]
