@@ -81,8 +81,8 @@ class Catalogue:
             wanted += [it for each in listings for it in each.gear if it not in self.included]
         self.items = list({each.name: each for each in wanted}.values())
         self._check_the_count(game.program.span)
-        for each in (*self.items, *self.included):
-            venue.check_both_can_field(each.name)
+        for item in (*self.items, *self.included):
+            venue.check_both_can_field(item.name)
         self.troops = [self._troop(profile, None) for profile in self.kits]
         for gear in (each for each in self.items if each.is_gear):
             self.troops += [self._troop(profile, gear) for profile in self._bearers(gear)]
