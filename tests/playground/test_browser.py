@@ -188,6 +188,26 @@ def test_the_same_answers_as_on_the_command_line(page, skirmish):
     assert "Hawk" in sheets.content_frame.locator("body").inner_text()
 
 
+def roll_2d6(page):
+    page.select_option("#odds [name=sort]", "dice")
+    page.click("#odds-ideas :text('2d6 + 1')")
+
+
+def pick_an_attack(page):
+    show(page, "odds")
+    page.select_option("#odds [name=sort]", "attack")
+    for x, y in ((10, 4), (10, 12)):
+        page.mouse.click(**on_screen(page, "#odds-map", x, y))
+    page.wait_for_selector("#odds table")
+
+
+def test_an_attack_is_picked_on_the_board(page):
+    pick_an_attack(page)
+    titles = page.locator("#odds h2").all_inner_texts()
+    assert titles == ['Shoot, 7" away', "Fight, if Hawk were in contact"]
+    assert page.inner_text("#odds tbody tr:nth-child(2)").split()[:3] == ["1", "50.00%", "1/2"]
+
+
 def test_a_long_simulation_is_shared_out_and_its_stop_stops_nothing_else(page):
     page.evaluate("""() => {
         Object.defineProperty(navigator, "hardwareConcurrency", { value: 2, configurable: true });
@@ -204,7 +224,7 @@ def test_a_long_simulation_is_shared_out_and_its_stop_stops_nothing_else(page):
     page.wait_for_function("() => playing.size === 2")
     page.evaluate("hold(/^(?!odds)/)")
     show(page, "odds")
-    page.click("#odds-ideas :text('2d6 + 1')")
+    roll_2d6(page)
     show(page, "simulate")
     page.click("#simulate .progress button")
     assert "Stopped after" in page.inner_text("#simulate .caption")
@@ -216,7 +236,7 @@ def test_a_long_simulation_is_shared_out_and_its_stop_stops_nothing_else(page):
 
 def test_an_error_takes_the_place_of_the_last_answer_and_goes_with_its_cause(page):
     show(page, "odds")
-    page.click("#odds-ideas :text('2d6 + 1')")
+    roll_2d6(page)
     page.wait_for_selector("#odds table")
     type_at_the_end(page, "nonsense")
     page.click("#odds .primary")
@@ -302,9 +322,7 @@ def screens(page):
     page.click("#simulate .primary")
     page.wait_for_selector("#simulate iframe")
     yield "simulate"
-    show(page, "odds")
-    page.click("#odds-ideas :text('2d6 + 1')")
-    page.wait_for_selector("#odds table")
+    pick_an_attack(page)
     yield "odds"
     show(page, "sheets")
     page.wait_for_selector("#print:enabled")

@@ -102,8 +102,9 @@ def test_write_watch_play_save_and_share(firefox, built, skirmish, tmp_path):  #
     press("simulate", battles="5")
     reads("#simulate .caption", "Typical")
     find("#tabs [data-pane=odds]").click()
-    firefox.find_element(XPATH, "//button[.='2d6 + 1']").click()
-    reads("#odds tbody", "16.67%")
+    for index in (0, 1):
+        ActionChains(firefox).click(find(f"#odds-map [data-model='{index}'] .base")).perform()
+    reads("#odds tbody", "50.00%")
     find("#tabs [data-pane=sheets]").click()
     find("#print:enabled")
 

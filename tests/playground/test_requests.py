@@ -94,10 +94,14 @@ def test_house_rules_can_be_compared_with_none():
 
 
 def test_odds_of_dice_and_of_a_battle():
-    rows = ask("odds", work=work_of(DUEL), of="2d6", is_of_dice=True)["rows"]
+    rows = ask("odds", work=work_of(DUEL), of="2d6", is_of_dice=True)["answers"][0]["tables"][0][
+        "rows"
+    ]
     assert {label: share for label, _, share in rows}["7"] == pytest.approx(1 / 6)
     text = DUEL + "orders:\n    turn 1:\n        Hawk: shoot Mob\n"
-    rows = ask("odds", work=work_of(text), of="count(Blue.models)", is_of_dice=False)["rows"]
+    rows = ask("odds", work=work_of(text), of="count(Blue.models)", is_of_dice=False)["answers"][0][
+        "tables"
+    ][0]["rows"]
     assert [label for label, _, _ in rows] == ["1", "2"]
 
 
@@ -107,6 +111,8 @@ def test_odds_of_dice_and_of_a_battle():
         ("run", {"seed": "1e3"}, "A seed is a whole number"),
         ("run", {"seed": "9" * 19}, "A seed is a whole number"),
         ("simulation.begin", {"battles": 0}, "from 1 to"),
+        ("odds", {"of": "shoot(Hawk, Mob)", "is_of_dice": True}, "is an action.*One attack"),
+        ("odds", {"of": "shoot(Hawk, Mob)", "is_of_dice": False}, "is an action.*One attack"),
         ("odds", {"of": "winer", "is_of_dice": False}, "winner"),
     ],
 )

@@ -70,6 +70,10 @@ def board(work: Work) -> Json | None:
                 "name": side.name,
                 "written": as_written(side.name),
                 "is_neutral": side.neutral,
+                "standing": [
+                    {"index": model.index, "name": printable(name_of(model))}
+                    for model in side.models
+                ],
                 "units": [
                     {
                         "index": unit.index,

@@ -22,7 +22,8 @@ _MODULE_OF = {
         "drag": "drag",
         "files": "share open_link open_files save_bundle",
         "new_files": "new_file free_name",
-        "jobs": "run sheet odds",
+        "jobs": "run sheet",
+        "odds": "odds attack_odds",
         "simulation": "play_batch",
     }.items()
     for request in requests.split()
@@ -64,7 +65,7 @@ class Desk:
         if request == "warm_up":
             _member("simulation", "play_batch")
             return None
-        if request == "odds":
+        if _MODULE_OF[request] == "odds":
             arguments["tell"] = lambda news: self._tell(json.dumps(news))
         return _member(_MODULE_OF[request], request)(**arguments)
 

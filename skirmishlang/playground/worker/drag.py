@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -49,6 +49,22 @@ def drag(work: Work, piece: str, index: int, start: XY, end: XY, alone: bool = F
     for mistake in work.with_texts({name: text}).game.errors:
         raise Fault(mistake.code, mistake.message)
     return {"file": name, "text": text}
+
+
+def with_positions(work: Work, positions: Mapping[Model, XY]) -> Work:
+    """The same battle, with some whole units standing there. The text is not fit to keep."""
+    scenario = work.game.program.scenario
+    assert scenario
+    edits: dict[str, list[_Edit]] = {}
+    for unit in dict.fromkeys(model.unit for model in positions):
+        force = _line_at(work.game, written.Force, scenario.forces[unit.index].span)
+        points = [positions[each] for each in unit.roster]
+        text = ", ".join(f'({x:.14f}", {y:.14f}")' for x, y in points)
+        edits.setdefault(force.span.source.name, []).append(_put_at(force, text))
+    in_order = {name: sorted(each, key=lambda it: it.span.line) for name, each in edits.items()}
+    return work.with_texts(
+        {name: _edited(each[0].span.source.text, each) for name, each in in_order.items()}
+    )
 
 
 def _line_at(game: Game, kind: type[_Line], span: Span) -> _Line:
@@ -125,12 +141,19 @@ def _moved(force: written.Force, model: Model, shift: XY, alone: bool, state: St
     ]
     if not is_whole or (not alone and _in_a_row(present)):
         points = points[:1]
-    text = ", ".join(show(each, state) for each in points)
-    if given:
-        return [_Edit(given[0].span, text)]
+    return [_put_at(force, ", ".join(show(each, state) for each in points))]
+
+
+def _put_at(force: written.Force, text: str) -> _Edit:
+    if isinstance(force.whereabouts, tuple) and force.whereabouts:
+        first, last = force.whereabouts[0].span, force.whereabouts[-1].span
+        whole = Span(first.source, first.line, first.column, last.end_line, last.end_column)
+        return _Edit(whole, text)
+    if isinstance(force.whereabouts, written.InReserve):
+        return _Edit(force.whereabouts.span, f"at {text}")
     last = force.squads[-1].span
     after = Span(last.source, last.end_line, last.end_column, last.end_line, last.end_column)
-    return [_Edit(after, f" at {text}")]
+    return _Edit(after, f" at {text}")
 
 
 def _in_a_row(models: Sequence[Model]) -> bool:

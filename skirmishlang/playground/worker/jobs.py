@@ -1,11 +1,9 @@
-"""The work that can take long: a battle, odds and sheets."""
+"""The work that can take long: a battle, and sheets."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
-from skirmishlang.analysis.odds.odds import battle_odds, expression_odds
 from skirmishlang.bots.seats import played_by, seats_of
 from skirmishlang.diagnostics import Fault
 from skirmishlang.engine.chance import SEEDS
@@ -16,9 +14,6 @@ from skirmishlang.unused import SafetyNet
 from skirmishlang.views.pages import printable
 from skirmishlang.views.report.build import report_html
 from skirmishlang.views.sheet.build import sheet_html
-from skirmishlang.views.terminal.odds import odds_table
-
-Tell = Callable[[Json], object]  # It sends word of progress to the page.
 
 
 def seed_in(typed: str) -> int:
@@ -46,26 +41,3 @@ def run(work: Work, seed: str = "") -> Json:
 
 def sheet(work: Work, paper: str) -> str:
     return sheet_html(work.game, paper)
-
-
-def odds(work: Work, of: str, is_of_dice: bool, tell: Tell) -> Json:
-    """Of a value at the battle's end, or of a roll with no battle fought."""
-    game, seed = work.game, fresh_seed()
-
-    def progress(stage: str, done: float) -> None:
-        tell({"stage": stage, "done": done})
-
-    if is_of_dice:
-        found = expression_odds(game, of, seed, progress=progress)
-    else:
-        found = battle_odds(game, of, seed=seed, progress=progress)
-    table = odds_table(found, game.table().state)
-    is_rough = found.samples and of.strip().lower() == "winner"
-    advice = "Simulate can fight more battles, for a surer answer." if is_rough else ""
-    bots = "" if is_of_dice else played_by(seats_of([game.battle()]))
-    return {
-        "headings": table.headings,
-        "rows": [(row.label, row.cells, row.probability) for row in table.rows],
-        "notes": [each for each in (table.mean, *table.notes, advice, bots) if each],
-        "mistakes": as_shown(found.warnings),
-    }
