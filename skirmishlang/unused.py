@@ -64,6 +64,9 @@ class SafetyNet:
         assert game.checker is not None
         self._checker, self._book = game.checker, game.checker.book
         self._routines = {e: r for e, r in game.checker.routines.items() if not e.removed}
+        if game.program.campaign:  # No battle comes to the rules between battles.
+            in_battle = set(game.program.routines)
+            self._routines = {e: r for e, r in self._routines.items() if r in in_battle}
         self._modified = [each.modified for each in game.checker.fields.values() if each.modified]
         self._legality = Legality(
             self.battle,

@@ -67,7 +67,8 @@ def _with_status(*statuses: Status) -> Callable[[Referee, Unit | Side], tuple[Mo
         referee.meter.steps += len(roster) // 4
         figures_only = isinstance(owner, Side)
         if organiser := referee.organiser:
-            roster = [m for m in roster if organiser.fate_of(m) in wanted]
+            units = (owner,) if isinstance(owner, Unit) else owner.roster
+            roster = [m for unit in units for m in unit.roster if organiser.fate_of(m) in wanted]
             return tuple([m for m in roster if not (figures_only and m.is_marker)])
         return tuple(
             [m for m in roster if m.status in wanted and not (figures_only and m.is_marker)]
@@ -175,7 +176,7 @@ for _owner in ("unit", "side"):
         f"{_owner}.captured -> List of Model",
         "Its models that have been taken prisoner.",
         _with_status(Status.CAPTURED),
-        traits=Trait.LISTS_ABSENT,
+        traits=Trait.LISTS_ABSENT | Trait.LISTS_CAPTIVES,
         referee=True,
     )
     _fact(
@@ -267,6 +268,7 @@ _fact(
     "model.cargo -> List of Model",
     "What it carries, or what it carried off the board when it left.",
     _cargo,
+    traits=Trait.READS_CARGO,
     referee=True,
 )
 _fact(

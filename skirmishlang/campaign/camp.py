@@ -13,7 +13,7 @@ from skirmishlang.builtins import BUILTINS
 from skirmishlang.campaign import changes as c
 from skirmishlang.campaign.rules import Backdrop, Rules
 from skirmishlang.campaign.season import Figure, Force, Meeting, Season
-from skirmishlang.campaign.values import UNFIT, refs_in, restored
+from skirmishlang.campaign.values import SHIFTABLE, UNFIT, refs_in, restored, shift_in, shifted
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Diagnostic, Span, error
 from skirmishlang.engine.events import Changed, Lifted, Placed
@@ -57,7 +57,7 @@ class Camp:
         self.forgotten: list[Diagnostic] = []  # Of kept values that these rules have no field for.
         self._span, self._recruits = self.backdrop.program.span, recruits
         self._for_now = _by_owner((meeting.prepared if meeting else None) or ())
-        self._late: list[tuple[str, code.Field, Any]] = []  # These speak of pieces.
+        self._late: list[tuple[str, code.Field, Any]] = []  # These speak of pieces, or are shifts.
         self._sides: dict[str, int] = {}
         self._units: dict[str, int] = {}
         self._models: dict[
@@ -181,7 +181,7 @@ class Camp:
     def _values(self, ref: str, owner: str, stored: Mapping[str, Any]) -> _Values:
         found = {}
         for field, data in self._fields(ref, owner, stored):
-            if refs_in(data):
+            if refs_in(data) or shift_in(data) is not None:
                 self._late.append((ref, field, data))
             else:
                 found[field] = restored(data, field.type, self.backdrop.state, {})
@@ -192,7 +192,7 @@ class Camp:
     ) -> Iterator[tuple[code.Field, Any]]:
         for name, data in {**stored, **self._for_now.get(ref, {})}.items():
             field = self.backdrop.field(owner, name)
-            if field and restored(data, field.type, self.backdrop.state, {}) is not UNFIT:
+            if field and self._fits(field, data):
                 yield field, data
             else:
                 message = f"these rules have no use for the {name} that the ledger has kept"
@@ -200,6 +200,11 @@ class Camp:
                 self.forgotten.append(
                     Diagnostic("lost-value", message, self._span, advice, "warning")
                 )
+
+    def _fits(self, field: code.Field, data: Any) -> bool:
+        if (shift := shift_in(data)) is not None:
+            return field.type in SHIFTABLE and isinstance(shift, float) == (field.type == t.LENGTH)
+        return restored(data, field.type, self.backdrop.state, {}) is not UNFIT
 
     def _given(self, values: Mapping[code.Field, Any]) -> _Values:
         return {field: _constant(self._span, field, value) for field, value in values.items()}
@@ -234,6 +239,9 @@ class Camp:
 
     def _note(self, ref: str, field: code.Field, data: Any) -> None:
         value = restored(data, field.type, self.battle.state, self.pieces)
+        if (shift := shift_in(data)) is not None and ref in self.pieces:
+            usual = self.in_force(field, self.pieces[ref].fields[field.slot])
+            value = UNFIT if usual is None else shifted(usual, shift)
         if value is not UNFIT and (ref == c.CAMPAIGN or ref in self.pieces):
             self.write(self.pieces.get(ref), field, value)
 
@@ -275,6 +283,10 @@ class Camp:
             ]
         with deep_stack():
             return self.battle.value_of(campaign.routines[name], *arguments)
+
+    def in_force(self, field: code.Field, value: Any) -> Any:
+        """A piece with no value of its own for a setting has the setting's."""
+        return self.battle.value_of(field.general) if value is None and field.general else value
 
     def own_value(self, owner: Owner | None, field: code.Field) -> Any:
         """As a file would give it. A model's listed gear comes after what it has by that field."""

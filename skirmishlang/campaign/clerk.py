@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from attrs import field, frozen
 
@@ -15,7 +15,7 @@ from skirmishlang.board.pieces import Side
 from skirmishlang.bots.random_bot import RandomBot
 from skirmishlang.campaign.camp import Camp
 from skirmishlang.campaign.enquiries import Enquiry, NeedsAnswer
-from skirmishlang.diagnostics import Span, error
+from skirmishlang.diagnostics import SkirmishError, Span, error
 from skirmishlang.engine.chance import Chance, Faces, Reading
 from skirmishlang.engine.display import show
 from skirmishlang.interpreter.actions import Action, Refusal, is_gone
@@ -25,6 +25,7 @@ from skirmishlang.names import counted, key_of, spaced
 from skirmishlang.values import Number
 
 _FILLERS = frozenset(("a", "an", "the", "to", "for", "of", "at", "with", "from", "and", "in"))
+_LINES_SHOWN = 12
 _CHOOSE, _PASS = "choose", "pass"
 
 
@@ -46,14 +47,21 @@ class Answers:
     typed: Sequence[Any] = field(factory=tuple)  # What `Enquiry.answer` gave, so far.
 
 
+class StorySoFar(Protocol):
+    @property
+    def doing(self) -> str:
+        """The action that is under way, or else the phase."""
+
+    def broken_off(self) -> tuple[str, ...]:
+        """All its lines. Nothing more is played after this."""
+
+
 class Clerk(Bot):
     """A force with orders does only what they say. Choices that they leave open are asked."""
 
     name = "clerk"
 
-    def __init__(
-        self, camp: Camp, answers: Answers, story: Callable[[], tuple[tuple[str, ...], str]]
-    ) -> None:
+    def __init__(self, camp: Camp, answers: Answers, story: StorySoFar) -> None:
         self._camp, self._battle, self._answers, self._story = camp, camp.battle, answers, story
         self._typed, self._orders = list(answers.typed)[::-1], list(answers.orders)
         self._refusals: dict[Order, str] = {}
@@ -61,10 +69,10 @@ class Clerk(Bot):
         self.guessed: set[str] = set()
         battle = camp.battle
         battle.stand_in([self] * len(battle.board.sides))
-        self._dice = ScriptedChance(battle.chance)
+        self._dice = _GivenDice(self, battle.chance)
         self._dice.supplies += (Supply(it.span, it.noun, it.items) for it in answers.rolling)
+        battle.keep_calls()
         if answers.own_dice:
-            battle.keep_calls()
             self._dice.rest = _OwnDice(self, battle.chance)
         battle.use_chance(self._dice)
 
@@ -80,11 +88,16 @@ class Clerk(Bot):
         """None leaves it to a bot, or to our dice."""
         if self._typed:
             return self._typed.pop()
-        story, _ = self._story()
+        story = self._story.broken_off()
         raise NeedsAnswer(Enquiry(side.name if side else None, text, story, **details))
 
+    def too_few(self, span: Span) -> SkirmishError:
+        wanted, story = self.purpose(), self._story.broken_off()
+        advice = f"the next is for this: {wanted}. So far: {' / '.join(story[-_LINES_SHOWN:])}"
+        return error("too-few", "the rules need more dice than these", span, advice)
+
     def purpose(self) -> str:
-        return reason(self._battle, self._story()[1] if not self._typed else "")
+        return reason(self._battle, self._story.doing)
 
     # Offers
 
@@ -118,7 +131,7 @@ class Clerk(Bot):
 
     def _asked(self, offer: Offer, acts: list[Act]) -> Act | None:
         """The action first, and then each part of it for which there is a choice."""
-        doing = self._story()[1] if not self._typed else ""
+        doing = self._story.doing
         for part in range(-1, max(len(each.arguments) for each in acts)):
             groups: dict[Any, list[Act]] = {}
             for act in acts:
@@ -199,6 +212,17 @@ class Clerk(Bot):
         return RandomBot().choose(choice) if answer is None else answer
 
 
+class _GivenDice(ScriptedChance):
+    def __init__(self, clerk: Clerk, rest: Chance) -> None:
+        super().__init__(rest)
+        self._clerk = clerk
+
+    def dice(self, die: str, faces: Faces, count: int, reading: Reading) -> list[Number]:
+        for supply in (each for each in self.supplies if each.used + count > len(each.items)):
+            raise self._clerk.too_few(supply.span)
+        return super().dice(die, faces, count, reading)
+
+
 class _OwnDice(Chance):
     def __init__(self, clerk: Clerk, seeded: Chance) -> None:
         self._clerk, self._seeded = clerk, seeded
@@ -244,10 +268,10 @@ def _which(act: Act, part: int) -> str:
     )
 
 
-def _after(name: str, words: str) -> str | None:
+def _after(name: str, line: str) -> str | None:
     """The rest of a line that starts with this name."""
-    key, line = key_of(name), key_of(words)
-    return spaced(line[len(key) :]).strip() if line == key or line.startswith(f"{key}_") else None
+    start, words = _words(name), _words(line)
+    return " ".join(words[len(start) :]) if words[: len(start)] == start else None
 
 
 def _words(*phrases: str) -> list[str]:

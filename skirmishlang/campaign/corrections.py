@@ -13,13 +13,14 @@ from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.league import OF_A_CORRECTION, League
 from skirmishlang.campaign.rules import Rules, rules_of
 from skirmishlang.campaign.season import Figure, Force, RosterUnit, Season, resting_on, standing
-from skirmishlang.diagnostics import Fault
+from skirmishlang.diagnostics import Fault, SkirmishError
 from skirmishlang.loading import Game
 from skirmishlang.names import as_written, key_of, suggestion
 from skirmishlang.program import code
 from skirmishlang.syntax.scanner import scan
 
-_FILE, _RULE = "the correction", "organisers_correction"
+_FILE, _RULE = "the correction", "correction"
+_DOUBTS = ("whole-unit",)  # A warning would come too late, since the line is played at once.
 _TYPES = {Force: "Side", RosterUnit: "Unit", Figure: "Model"}
 
 
@@ -41,6 +42,9 @@ def amend(league: League, game: Game) -> None:
 def correct(league: League, line: str, answers: Answers) -> None:
     """`line` is a statement, in which forces, units and figures go by their names."""
     rules, stages = _as_a_rule(league.season, league.rules, line)
+    said = (it for it in rules.backdrop().game.diagnostics if it.span.source.name == _FILE)
+    if doubts := [evolve(it, severity="error") for it in said if it.code in _DOUBTS]:
+        raise SkirmishError(*doubts)
     seed = league.seed_for(OF_A_CORRECTION, None, league.next_number)
     outcome = league.interlude(league.season, rules, None, stages, answers, seed)
     if not outcome.changes:

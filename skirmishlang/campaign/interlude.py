@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,17 +13,20 @@ from skirmishlang.campaign.camp import Camp, Recruit, Stages
 from skirmishlang.campaign.clerk import Answers, Clerk
 from skirmishlang.campaign.rules import Rules
 from skirmishlang.campaign.season import Meeting, Season
-from skirmishlang.campaign.values import kept, refs_in
+from skirmishlang.campaign.values import SHIFTABLE, amount_of, kept, refs_in, shift_in
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Diagnostic, Fault, Span
 from skirmishlang.engine import events
 from skirmishlang.engine.referee import BattleOver
 from skirmishlang.engine.state import Owner, owner_word
+from skirmishlang.live.luck import reason
 from skirmishlang.names import counted, key_of, spaced
+from skirmishlang.program import code
 from skirmishlang.program.core_names import CampaignName, CoreField
 from skirmishlang.views.story.story import Narrator
 
 _MOST_RECRUITS = 50
+_LUCK = (events.Rolled, events.Drew, events.Picked)
 _OF_THE_BOARD = (events.Moved, events.Placed, events.Lifted, events.Faced, events.Loaded)
 
 
@@ -75,6 +78,7 @@ class _Interlude:
         self._leaving: list[tuple[Model, bool | Side, int]] = []  # Each with its line of the story.
         self._story: list[str] = []
         self._is_moving_a_figure = False
+        self._set_outright: set[tuple[Owner | None, int]] = set()
         self._tallies = {(it.owner, it.slot): spaced(it.name) for it in camp.backdrop.tallies}
         self._gains = dict.fromkeys(self._tallies.values(), 0.0)
 
@@ -89,9 +93,9 @@ class _Interlude:
             camp.bring_in(result)
             winner = camp.pieces.get(result.winner or "")
             ending = BattleOver("victory" if winner else "draw", winner)
-        self._narrator = Narrator(battle.state)
+        self._narrator = Narrator(battle.state, tells_lists=True)
         battle.reseed(seed)
-        clerk = Clerk(camp, answers, self._told_so_far)
+        clerk = Clerk(camp, answers, self)
         battle.hand_to(self, ending)
         battle.listen(self._hear, story=True)
         battle.play()
@@ -117,14 +121,22 @@ class _Interlude:
         if isinstance(event, _OF_THE_BOARD) and not self._is_moving_a_figure:
             advice = "for a death, write `kill(model)`"
             raise Fault("no-board", "there is no board between battles", advice).at(cause)
+        if isinstance(event, events.Changed) and cause not in self.camp.backdrop.campaign.shifts:
+            self._set_outright.add((event.owner, event.slot))
+        narrator, lines = self._narrator, []
+        if isinstance(event, _LUCK) and not self.battle.under_way:
+            lines = narrator.begin_a_line(reason(self.battle, narrator.doing))
         if not isinstance(event, events.Placed):
-            lines = self._narrator.tell(events.Happening(event, cause))
-            self._story += (each.text for each in lines if each.kind == "deed")
+            lines += narrator.tell(events.Happening(event, cause))
+        self._story += (each.text for each in lines if each.kind == "deed")
 
-    def _told_so_far(self) -> tuple[tuple[str, ...], str]:
-        """The story, and what is under way."""
+    @property
+    def doing(self) -> str:
+        return self._narrator.doing
+
+    def broken_off(self) -> tuple[str, ...]:
         self._story += (each.text for each in self._narrator.flush())
-        return tuple(self._story), self._narrator.doing
+        return tuple(self._story)
 
     # What the rules ask of it
 
@@ -177,7 +189,10 @@ class _Interlude:
 
     def _move(self, model: Model, status: Status) -> None:
         self._is_moving_a_figure = True
+        fate = self.camp.fates[model]
         self.camp.put(model, status)
+        if status is Status.ABSENT and fate is not Status.RESERVE:
+            self.camp.fates[model] = fate  # The dead are still among the battle's casualties.
         self._is_moving_a_figure = False
 
     def _form(self, unit: Unit, force: str) -> str:
@@ -214,8 +229,25 @@ class _Interlude:
                 value = now[field.slot]
                 is_new = field.lasts and key_of(field.name) not in stored
                 if is_new or value != before[owner][field.slot]:
-                    note = c.Noted(ref, key_of(field.name), _for_good(kept(value, ids)))
+                    data = _for_good(kept(value, ids))
+                    if (owner, field.slot) not in self._set_outright:
+                        data = (
+                            self._as_a_shift(field, before[owner][field.slot], value, stored)
+                            or data
+                        )
+                    note = c.Noted(ref, key_of(field.name), data)
                     yield note, field.lasts or field.category == Category.STAT
+
+    def _as_a_shift(
+        self, field: code.Field, old: Any, new: Any, stored: Mapping[str, Any]
+    ) -> dict[str, Any] | None:
+        """An advance is kept as a difference, so that it still tells when the gear changes."""
+        data, old = stored.get(key_of(field.name)), self.camp.in_force(field, old)
+        so_far = 0 if data is None else shift_in(data)
+        can_shift = field.category == Category.STAT and field.type in SHIFTABLE and not field.lasts
+        if not can_shift or None in (so_far, old, new):
+            return None
+        return {"shift": kept(so_far + amount_of(new) - amount_of(old), {})}
 
     def _gear(self, before: dict[Owner | None, tuple[Any, ...]]) -> Iterator[c.Change]:
         """A model's gear is that of its profile, and then that which is listed for it."""

@@ -139,7 +139,7 @@ class League:
             seed = self.seed_for(
                 _OF_JOINING, None, len(season.all_forces), season.forces.index(subject)
             )
-            stages: Stages = partial(_welcome, subject)
+            stages: Stages = partial(calling, CampaignName.JOIN, subject)
         else:
             seed = self.seed_for([*Occasion].index(occasion), meeting)
             stages = partial(_stages_of, occasion)
@@ -221,5 +221,5 @@ def _stages_of(occasion: Occasion, camp: Camp) -> code.Block:
     return camp.backdrop.campaign.stages[occasion]
 
 
-def _welcome(force: Force, camp: Camp) -> code.Block:
-    return camp.call(camp.backdrop.campaign.routines[CampaignName.JOIN], [force.id])
+def calling(rule: CampaignName, force: Force, camp: Camp) -> code.Block:
+    return camp.call(camp.backdrop.campaign.routines[rule], [force.id])

@@ -103,7 +103,7 @@ def check_new(league: League, typed: TypedResult) -> None:
             raise Fault("already-entered", message, advice).at(Span(typed.source))
 
 
-def result_in(league: League, logged: Recording) -> c.Fought:
+def result_in(league: League, logged: Recording, anyway: bool = False) -> c.Fought:
     """The log must be that of one of this season's battles, played to its end."""
     texts = {*logged.terms.sources.texts.values()}
     marks = {each.partition("\n")[0] for each in texts}
@@ -125,7 +125,16 @@ def result_in(league: League, logged: Recording) -> c.Fought:
     league.check_open()
     mustered = muster(league, meeting)
     game = mustered.game()
-    is_same = texts == {*game.sources.texts.values()} and logged.terms.settings == game.settings
+    # The campaign's own values may have been changed meanwhile, by the other battles of the round.
+    ours, theirs = (
+        {it for it in each if not it.startswith(mustered.mark)}
+        for each in (game.sources.texts.values(), texts)
+    )
+    is_same = ours == theirs and logged.terms.settings == game.settings
+    if not (is_same or anyway):
+        message = "this battle was played with other rules or forces than the ledger has now"
+        advice = advise("enter its result as for a real table; ", ByCommand("or add --anyway"))
+        raise Fault("other-rules", message, advice)
     result = results.result_of(mustered, logged.state, logged.opening, "log")
     return evolve(result, notes=(*results.remarks_on(logged, is_same),))
 
@@ -133,4 +142,6 @@ def result_in(league: League, logged: Recording) -> c.Fought:
 def enter(league: League, result: c.Fought) -> None:
     season, meeting = league.season, league.season.meetings[result.battle]
     title = f"{results.verdict(season, result)}: {spaced(meeting.scenario)}"
-    league.add(title, [result], results.account(season, result), [it.id for it in meeting.forces])
+    unheeded = results.unheeded(league.rules.backdrop(meeting.scenario).campaign, result)
+    story = (*results.account(season, result), *unheeded)
+    league.add(title, [result], story, [each.id for each in meeting.forces])

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from skirmishlang.advice import ByCommand, advise
 from skirmishlang.campaign import changes as c
+from skirmishlang.campaign.clerk import Answers
 from skirmishlang.campaign.enrolment import enrol, player_of, read_force
-from skirmishlang.campaign.league import League
+from skirmishlang.campaign.league import OF_A_CORRECTION, League, calling
 from skirmishlang.campaign.ledger import Ledger
 from skirmishlang.campaign.rules import rules_of
-from skirmishlang.campaign.season import Force, Meeting, Season
+from skirmishlang.campaign.season import Force, Season
 from skirmishlang.diagnostics import Fault, Source
 from skirmishlang.loading import Game
 from skirmishlang.names import key_of, listed
+from skirmishlang.program.core_names import CampaignName
 
 
 def join(league: League, source: Source, player: str | None, starts_again: bool = False) -> None:
@@ -32,17 +35,19 @@ def join(league: League, source: Source, player: str | None, starts_again: bool 
     if starts_again and not old:
         players = listed(each.joined.player for each in season.forces)
         raise Fault("unknown-force", f"{player} has no force yet", f"the players are {players}")
-    taken = season.names_taken(each for each in season.forces if each not in old)
-    joined, changes, story = enrol(game, league.rules, player, league.next_number, {*taken})
-    league.warnings += game.diagnostics
     # A force that starts again keeps its place in this round's battles.
     battles = [it for it in season.to_fight if old and old[0] in it.forces]
+    for each in old:
+        retire(league, each, is_replaced=True)
+    taken = {*season.names_taken()}
+    joined, changes, story = enrol(game, league.rules, player, league.next_number, taken)
+    league.warnings += game.diagnostics
     for number, meeting in enumerate(battles):
         ids = tuple(joined.force if it in old else it.id for it in meeting.forces)
         changes += (c.Arranged(f"{league.next_number}.0{number}", ids, meeting.scenario),)
-    concerns = [joined.force, *(force.id for each in battles for force in each.forces)]
+    others = (*old, *(force for each in battles for force in each.forces))
     title = f"{player} {'starts again' if old else 'joins'} with {joined.name}"
-    league.add(title, [*(c.Retired(each.id) for each in old), *changes], story, concerns)
+    league.add(title, changes, story, [joined.force, *(it.id for it in others)], follows=bool(old))
 
 
 def excuse(league: League, force: Force, rounds: Sequence[int]) -> None:
@@ -56,20 +61,21 @@ def excuse(league: League, force: Force, rounds: Sequence[int]) -> None:
         *(c.CalledOff(it.id) for it in off),
     ]
     title = f"{force.name} miss round{'s' * (len(rounds) > 1)} {listed(map(str, rounds))}"
-    _call_off(league, title, changes, force, off)
-
-
-def retire(league: League, force: Force) -> None:
-    league.check_open()
-    off = [each for each in league.season.to_fight if force in each.forces]
-    _call_off(league, f"{force.name} leave the campaign", [c.Retired(force.id)], force, off)
-
-
-def _call_off(
-    league: League, title: str, changes: Sequence[c.Change], force: Force, off: Sequence[Meeting]
-) -> None:
     forces = [force.id, *(each.id for meeting in off for each in meeting.forces)]
     league.add(title, changes, [f"{each.title} is called off" for each in off], forces)
+
+
+def retire(league: League, force: Force, is_replaced: bool = False) -> None:
+    """Bots answer whatever the rules ask of a force that is leaving."""
+    league.check_open()
+    season, seed = league.season, league.seed_for(OF_A_CORRECTION, None, league.next_number)
+    stages = partial(calling, CampaignName.RETIRE, force)
+    upshot = league.interlude(season, league.rules, None, stages, Answers(), seed)
+    off = [each for each in season.to_fight if force in each.forces]
+    story = (*upshot.story, *(f"{each.title} is called off" for each in off if not is_replaced))
+    forces = [force.id, *(each.id for meeting in off for each in meeting.forces)]
+    changes: list[c.Change] = [*upshot.changes, c.Retired(force.id)]
+    league.add(f"{force.name} leave the campaign", changes, story, forces)
 
 
 def found_league(game: Game, seed: int) -> League:

@@ -69,6 +69,13 @@ class ResultReader:
             for it in muster.meeting.forces
             if key_of(it.joined.player) not in self._pieces
         }
+        for force in muster.meeting.forces:  # A name that clashed in the season may not clash here.
+            for part in (it for it in force.parts if it.name.startswith(f"{force.name} ")):
+                self._pieces.setdefault(_key(part.name[len(force.name) :]), camp.pieces[part.id])
+        own = (each for each in camp.own_pieces if isinstance(each, Model))
+        self._by_profile: dict[str, list[Owner]] = {}
+        for model in own:
+            self._by_profile.setdefault(_key(model.profile.name), []).append(model)
         self._absent = {each.model: each for each in absentees(muster)}
         self._fates: dict[Model, c.Fate] = {}
         self._values: dict[tuple[Owner | None, code.Field], Any] = {}
@@ -147,7 +154,10 @@ class ResultReader:
     # Names
 
     def _named(self, name: str) -> Owner:
-        for spelling in (name, re.sub(r"^(the|an?) ", "", name, flags=re.IGNORECASE)):
+        for spelling in (
+            name,
+            re.sub(r"^((all|both)( of)? )?(the )?", "", name, flags=re.IGNORECASE),
+        ):
             if found := self._pieces.get(_key(spelling)):
                 return found
         advice = suggestion(name, (each.name for each in self._pieces.values()))
@@ -163,16 +173,22 @@ class ResultReader:
         return each_named(text, self._some)
 
     def _some(self, name: str) -> list[Owner]:
-        """`2 Levy` is the last two of that unit of whom nothing has been said."""
-        counted = re.fullmatch(r"(\d{1,4}) (?:of )?(.+)", name)
-        if not counted or _key(name) in self._pieces:
+        """`2 Levy` is the last two of that unit of whom nothing has been said.
+
+        The scenario's own pieces also go by their profile, as in `a Chest`.
+        """
+        counted = re.fullmatch(r"(\d{1,4}|an?|one) (?:of )?(.+)", name, re.IGNORECASE)
+        number, what = counted.groups() if counted else ("1", name)
+        if _key(name) in self._pieces or not (counted or _key(name) in self._by_profile):
             return [self._named(name)]
+        wanted = int(number) if number.isdecimal() else 1
+        is_a_profile = _key(what) not in self._pieces and _key(what) in self._by_profile
+        models = self._models(self._by_profile[_key(what)] if is_a_profile else [self._named(what)])
         carried = {ref for fate in self._fates.values() for ref in fate.carried}
-        models = self._models([self._named(counted[2])])
         free = [it for it in models if it not in self._fates and self._ref(it) not in carried]
-        if len(free) < int(counted[1]):
-            raise Fault("wrong-count", f"{counted[2]} has only {len(free)} more")
-        return [*free[len(free) - int(counted[1]) :]]
+        if len(free) < wanted:
+            raise Fault("wrong-count", f"{what} has only {len(free)} more")
+        return [*free[len(free) - wanted :]]
 
     def _models(self, pieces: Sequence[Owner]) -> list[Model]:
         models: list[Model] = []
@@ -221,10 +237,10 @@ class ResultReader:
         if agents and status is Status.CAPTURED:
             by = self._side(agents[0].name)
         elif agents:
-            by, *others = self._models(agents)
-            if others:
-                advice = f"name one figure, such as {by.name}, or leave out who it was"
+            if agents[1:]:
+                advice = f"name one, such as {agents[0].name}, or leave out who it was"
                 raise Fault("wrong-count", f"only one can have brought down {model.name}", advice)
+            by = next(iter(self._models(agents)), None)  # A unit's first figure has the credit.
         if by and model.side and side_of(by) is model.side:
             advice = "if it fell to a friend, leave out who it was"
             raise Fault("wrong-side", f"{by.name} is no enemy of {model.name}", advice)

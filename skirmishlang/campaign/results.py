@@ -14,6 +14,7 @@ from skirmishlang.engine.state import Owner, Picture, State, owner_word
 from skirmishlang.formats.interventions import interventions_in
 from skirmishlang.formats.recording import Recording
 from skirmishlang.names import key_of, listed, spaced
+from skirmishlang.program import whole
 from skirmishlang.program.core_names import CoreField
 
 _HOW = {
@@ -102,6 +103,15 @@ def remarks_on(logged: Recording, has_the_same_files: bool) -> Iterator[str]:
     if not has_the_same_files:
         yield "Its rules or forces were not those that the ledger has now."
     yield from (each.text for each in interventions_in(logged))
+
+
+def unheeded(campaign: whole.Campaign, result: c.Fought) -> Iterator[str]:
+    """What a result tells of, and the campaign's rules take no notice of."""
+    own = [each for each in result.fates if not each.model.startswith("@")]
+    if not campaign.minds_prisoners and any(each.status is Status.CAPTURED for each in own):
+        yield "These rules do nothing with prisoners, so those who were taken come back."
+    if not campaign.minds_cargo and result.how == "table" and any(each.carried for each in own):
+        yield "These rules do nothing with what is carried off."
 
 
 def verdict(season: Season, result: c.Fought) -> str:

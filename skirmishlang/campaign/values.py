@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -11,15 +12,17 @@ from skirmishlang.board.pieces import Kind, Model, Side, Terrain, Unit
 from skirmishlang.dice import Dice
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import Owner, State
-from skirmishlang.formats.stored_values import Damaged, store, value_from
+from skirmishlang.formats.stored_values import Damaged, length_from, number_from, store, value_from
 from skirmishlang.geometry.shapes import Point
 from skirmishlang.limits import Limits
 from skirmishlang.meter import Meter
 from skirmishlang.names import key_of, spaced
 from skirmishlang.program import types as t
-from skirmishlang.values import Card, Target, Word
+from skirmishlang.values import Card, Target, Word, tidy
 
 UNFIT = object()  # The rules have changed, and the field no longer takes the value that was kept.
+SHIFTABLE = (t.NUMBER, t.LENGTH, t.TARGET)
+_SIGNS_OF_DAMAGE = (Damaged, ValueError, TypeError, LookupError, ArithmeticError)
 _CLASSES: dict[t.Type, tuple[type, ...]] = {
     t.NUMBER: (int, Fraction),
     t.LENGTH: (float,),
@@ -65,7 +68,7 @@ def restored(data: Any, kind: t.Type, state: State, pieces: Mapping[str, Any]) -
         return UNFIT if any(each is UNFIT for each in items) else items
     try:
         value = pieces.get(refs[0]) if (refs := refs_in(data)) else value_from(data, state)
-    except (Damaged, ValueError, TypeError, LookupError, ArithmeticError):
+    except _SIGNS_OF_DAMAGE:
         return UNFIT
     if value is None:
         return None
@@ -80,3 +83,27 @@ def shown(data: Any) -> str:
         return spaced(str(data["kind"][-1]))
     value = restored(data, t.ANY, State("", empty_board(1.0, 1.0, None, Meter(Limits()))), {})
     return "something" if value is UNFIT else show(value)
+
+
+def amount_of(value: Any) -> Any:
+    """What a stat can be changed by is a number, or for a length a length."""
+    return value.needs if isinstance(value, Target) else value
+
+
+def shift_in(data: Any) -> Any:
+    """How far a stat has been moved from what its profile and gear give, if it is kept as that."""
+    if not (isinstance(data, dict) and "shift" in data):
+        return None
+    with suppress(*_SIGNS_OF_DAMAGE):
+        return (
+            length_from(data["shift"])
+            if type(data["shift"]) is float
+            else number_from(data["shift"])
+        )
+    return None
+
+
+def shifted(value: Any, shift: Any) -> Any:
+    if isinstance(value, Target):
+        return Target(tidy(value.needs + shift))
+    return value + shift if isinstance(value, float) else tidy(value + shift)

@@ -117,6 +117,8 @@ def _assignment(scope: Scope, node: ast.Set | ast.Add | ast.Take) -> code.Code:
     target = expressions.infer(scope, node.target)
     if isinstance(target, code.Broken):
         return target
+    if scope.checker.book.campaigns and (stat := _modified_stat(target)):
+        return _of_a_modified_stat(scope, node, stat)
     variable = scope.variables.get(node.target.key) if isinstance(node.target, ast.Name) else None
     owner = target.owner if isinstance(target, code.Read) else None
     first: code.Block = ()
@@ -151,6 +153,25 @@ def _assignment(scope: Scope, node: ast.Set | ast.Add | ast.Take) -> code.Code:
         node.span, target.field, target.owner, fit(scope, value, target.type, target.field.name)
     )
     return code.Effectful(node.span, t.VOID, (*first, write)) if first else write
+
+
+def _modified_stat(target: code.Expression) -> code.Field | None:
+    if not (isinstance(target, code.Invoke) and target.routine.category == Category.MODIFIED):
+        return None
+    return next(
+        each.field for each in code.walk(target.routine.body) if isinstance(each, code.Read)
+    )
+
+
+def _of_a_modified_stat(
+    scope: Scope, node: ast.Set | ast.Add | ast.Take, stat: code.Field
+) -> code.Code:
+    """Between battles it is the stat itself that changes. In a battle, a later check refuses it."""
+    reader, stat.modified = stat.modified, None
+    try:
+        return _assignment(scope, node)
+    finally:
+        stat.modified = reader
 
 
 def _not_settable(scope: Scope, target: code.Expression, span: Span) -> code.Code:

@@ -78,6 +78,8 @@ class Trait(Flag):
     BETWEEN_BATTLES = auto()  # It changes a campaign, so it has no meaning in a battle.
     NEEDS_A_BOARD = auto()  # It has no meaning between battles.
     ARRANGES = auto()  # It arranges a campaign's battles.
+    LISTS_CAPTIVES = auto()
+    READS_CARGO = auto()
     STRIKES_OFF = auto()  # It takes a figure off its roster for good.
 
 

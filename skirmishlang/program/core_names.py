@@ -74,6 +74,7 @@ class CampaignName(StrEnum):
     ROUNDS = "rounds"
     IS_OVER = "campaign_is_over"
     JOIN = "join"
+    RETIRE = "retire"
     TAKES_PART = "takes_part"
     STANDINGS = "standings"
     PLAYER = "side.player"

@@ -199,6 +199,9 @@ class Campaign:
     # What a battle can change and the campaign then needs, so that a result must tell of it.
     reported: list[Field] = field(factory=list)
     parts_with: set[Routine] = field(factory=set)  # These can cost a force a figure or its gear.
+    shifts: set[Span] = field(factory=set)  # These lines change a field by so much.
+    minds_prisoners: bool = False
+    minds_cargo: bool = False
 
 
 @define(eq=False, repr=False)

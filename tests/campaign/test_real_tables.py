@@ -61,7 +61,7 @@ def test_ways_to_say_who_fell(club):
         ("Reds won\nGold Cheif fell", 2, "nobody called Gold Cheif"),
         ("Reds won\nBlue Chief fell", 2, "nobody called Blue Chief"),
         ("Reds won\nRed Chief fell to Red Mob 1", 2, "is no enemy"),
-        ("Reds won\nRed Chief fell to Gold Mob", 2, "only one can"),
+        ("Reds won\nRed Chief fell to Gold Mob 1 and Gold Mob 2", 2, "only one can"),
         ("Reds won\nRed Chief fell\nRed Chief left", 3, "an earlier line"),
         ("Reds won\n3 Gold Mob fell", 2, "has only 2 more"),
         ("Reds won\nit rained", 2, "not understood"),
@@ -69,7 +69,7 @@ def test_ways_to_say_who_fell(club):
         ("Reds won\nReds: recruit\nGolds: pass", 2, "Reds have only 15 gold"),
         ("Reds won\nReds: dance\nGolds: pass", 2, "never offered"),
         ("Reds won\nRed Chief fell\nrolling 7", 3, "has no 7"),
-        ("Reds won\nRed Mob fell\nrolling 3", 3, "the rules need more"),
+        ("Reds won\nRed Mob fell\nrolling 3", 3, "the rules need more dice"),
         ("Reds won\nrolling 3\nReds: pass\nGolds: pass", 2, "the rules use 0"),
     ],
 )
@@ -132,3 +132,33 @@ def test_a_choice_is_answered_by_a_line_a_person_or_chance(club):
     club.enter("Blues won", input="1\n")
     assert (club.value("Reds", "land"), club.value("Blues", "land")) == ("mine", "mill")
     assert "no tactics for land" in club.enter("round 3\nReds won", "--auto").output
+
+
+def test_a_result_in_a_players_own_words(club):
+    club.start(
+        RULES
+        + "action hire_chief(side: Side):\n    hire(side, Chief)\noffer hire_chief alongside buy\n"
+    )
+    lines = ["Reds won", "Red Mob killed both Gold Mob", "Red Chief carried off a Chest"]
+    lines += [
+        "Red Mob 2 was captured by Golds",
+        "rolling 3, 3",
+        "Reds: hire a Chief",
+        "Golds: pass",
+    ]
+    story = club.enter("\n".join(lines), "--json").json["entries"][0]["story"]
+    assert fates(club)["Gold Mob 2"] == ("removed", "Red Mob 1") and "Chief 1" in club.figures(
+        "Reds"
+    )
+    assert club.value("Reds", "gold") == 25 and "nothing with prisoners" in story[-1]
+
+
+def test_each_roll_is_told_with_whom_it_is_for_also_after_a_question(club):
+    told = (
+        club.start()
+        .enter("Reds won\nRed Mob fell", "--own-dice", input="3\n1\npass\npass\n")
+        .output
+    )
+    assert "Injuries for Red Mob 1: rolls 3\n" in told
+    assert "Injuries for Red Mob 2: rolls 1. Red Mob 2 dies\n" in told
+    assert club.status["graveyard"][0]["cause"] == "Injuries for Red Mob 2: rolls 1. Red Mob 2 dies"

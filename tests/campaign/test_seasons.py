@@ -250,6 +250,8 @@ def test_a_log_is_taken_once_and_only_for_its_own_battle(club, skirmish):
     lines = Path("next.log").read_text().splitlines(keepends=True)
     Path("short.log").write_text("".join(lines[:5]))
     assert "not over" in club.refused("enter", "short.log")["message"]
+    skirmish("run", "next.skirmz", "--set", "Brawler.wounds=9", "--log", "easy.log")
+    assert club.refused("enter", "easy.log")["code"] == "other-rules"
     skirmish("export", "next.log", "-o", "again.skirm")
     club("enter", "next.log", "--auto")
     assert club.refused("enter", "next.log")["code"] == "already-entered"

@@ -219,3 +219,46 @@ def test_check_looks_into_a_campaigns_scenarios_and_forces(skirmish):
         "yard.skirm",
         "Blues.skirm",
     ]
+
+
+def test_a_kill_counts_though_its_victim_has_died_since(club):
+    club.start().enter("Reds won\nRed Chief fell to Gold Chief\nrolling 1", "--auto")
+    assert club.figures("Golds")["Gold Chief"]["values"]["experience"] == 1
+
+
+def test_an_advance_goes_with_the_figure_and_not_with_its_gear(club):
+    lines = ["set P1.roster[1].hits_on = P1.roster[1].hits_on - 1", "set P1.roster[2].hits_on = 6+"]
+    club.start(after(lines) + "modify hits_on by 1 when turn = 2\n", players=2).enter("Reds won")
+
+    def needs():
+        return [next_battle(club)[1](name, "hits_on").needs for name in ("Red Chief", "Red Mob 1")]
+
+    assert needs() == [3, 6]
+    club("correct", "for each model in Reds.roster: add Club to model.gear")
+    assert needs() == [2, 6]
+    club("correct", 'take Club from "Red Chief".gear')
+    assert needs() == [3, 6]
+    assert club.refused("correct", 'add Club to "Red Mob".gear')["code"] == "whole-unit"
+
+
+def test_a_modified_stat_still_cannot_be_set_in_a_battle(skirmish):
+    write(MEET + "modify hits_on by 1\nafter punch:\n    set model.hits_on = 2+\n", players=2)
+    assert [each.code for each in load("club.skirm").errors] == ["not-settable"]
+
+
+def test_land_is_seen_to_change_hands_and_a_force_that_leaves_gives_up_what_it_holds(club):
+    rules = (
+        "kind Land: mill\nlasting state free = [mill]\n"
+        "lasting state side.lands: List of Land = []\n"
+    )
+    rules += "before retire:\n    add side.lands to free\n"
+    lines = ["add draw from free to P1.lands", "set P2.roster[1].held_by = P1"]
+    entries = (
+        club.start(rules + after(lines), players=2).enter("Reds won", "--json").json["entries"]
+    )
+    assert "mill added to the lands of Reds" in " ".join(entries[1]["story"])
+    assert (
+        "Blue Chief is free again"
+        in club("absent", "Reds", "--for-good", "--json").json["entries"][0]["story"][0]
+    )
+    assert club.status["values"] == {"free": "mill"}

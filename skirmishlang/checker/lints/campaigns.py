@@ -41,6 +41,13 @@ def survey_the_campaign(survey: CodeSurvey) -> None:
         if any(_is_a_loss(program, each) for each in survey.run_by(survey.code_of(action)))
     }
     between = survey.run_by_all(survey.run_between_battles)
+    campaign.shifts = {it.span for it in between if isinstance(it, code.Write) and _builds_on(it)}
+    captor = program.core_fields.get(CoreField.CAPTOR)
+    campaign.minds_prisoners = captor in read or any(
+        applies(it, Trait.LISTS_CAPTIVES) for it in after
+    )
+    campaign.minds_cargo = any(applies(each, Trait.READS_CARGO) for each in after)
+    _refuse_setting_the_modified(survey, written)
     _warn_of_the_board(survey, between)
     _warn_of_forgetting(survey, core)
     _warn_of_aftermaths_in_battle(survey)
@@ -62,6 +69,20 @@ def set_the_campaign_apart(survey: CodeSurvey) -> None:
 
 def _writes(nodes: Iterable[code.Code]) -> Iterator[tuple[code.Field, Span]]:
     return ((it.field, it.span) for it in nodes if isinstance(it, code.Write | code.Draw))
+
+
+def _refuse_setting_the_modified(survey: CodeSurvey, written: dict[code.Field, Span]) -> None:
+    for field, span in written.items():
+        if field.modified:
+            message = f"{field.name} is set in a battle, at {span}, so it takes no `modify`"
+            advice = "change it between battles, or have the modifier go by a `state` that you set"
+            where = next((each.span for each in field.modified.modifiers), span)
+            survey.checker.report.error("not-settable", message, where, advice)
+
+
+def _builds_on(write: code.Write) -> bool:
+    reads = (each for each in code.walk(write.value) if isinstance(each, code.Read))
+    return any(each.field is write.field for each in reads)
 
 
 def _is_a_loss(program: whole.Program, node: code.Code) -> bool:
@@ -100,7 +121,7 @@ def _warn_of_forgetting(survey: CodeSurvey, core: set[code.Field | None]) -> Non
     """What the preparation sets is for the battle that follows, so that need not last."""
     occasions = (each for each in Occasion if each != Occasion.PREPARATION)
     nodes = survey.run_by(node for each in occasions for node in survey.stages_of(each))
-    nodes += survey.run_by_all(survey.run_on_joining)
+    nodes += survey.run_by_all(survey.run_on_coming_and_going)
     is_for_now = {field for field, _ in survey.checker.expiries}
     for field, span in dict(_writes(reversed(nodes))).items():
         if field.category == Category.STATE and not (field.lasts or field in core | is_for_now):

@@ -187,9 +187,9 @@ class CodeSurvey:
         )
 
     @cached_property
-    def run_on_joining(self) -> set[code.Routine]:
-        campaign = self.program.campaign
-        return self._reached((), [campaign.routines[CampaignName.JOIN]] if campaign else ())
+    def run_on_coming_and_going(self) -> set[code.Routine]:
+        campaign, names = self.program.campaign, (CampaignName.JOIN, CampaignName.RETIRE)
+        return self._reached((), [campaign.routines[each] for each in names] if campaign else ())
 
     @cached_property
     def run_in_battle(self) -> set[code.Routine]:

@@ -26,7 +26,7 @@ from skirmishlang.cli.campaign.office import (
     own_dice_option,
     working,
 )
-from skirmishlang.cli.options import FILE, bots_option, max_turns_option, seated
+from skirmishlang.cli.options import FILE, max_turns_option, seated
 from skirmishlang.cli.seating import let_bots_practise
 from skirmishlang.cli.story_options import Telling
 from skirmishlang.diagnostics import Fault, SkirmishError, Source, whole_file
@@ -54,7 +54,7 @@ _extra = click.option(
 @click.option("--as", "people", multiple=True, metavar="FORCE", help="A force that you play.")
 @_scenario
 @_extra
-@bots_option
+@click.option("--bot", "bots", multiple=True, metavar="[FORCE=]NAME", help="Who plays its battle.")
 @max_turns_option
 @own_dice_option
 @click.option("--log", type=FILE, metavar="FILE", help="Save the battle, to replay or share.")
@@ -86,8 +86,10 @@ def fight(
         meeting = _meeting(office, forces or people, scenario, extra, answers)
         muster = _mustered(office, meeting, answers)
         if not (result := results.walkover(muster)):
-            seats = {muster.seat_of(named(it)): bot for it, bot in seated(bots).items()}
             own = [muster.seat_of(named(each)) for each in people]
+            given = seated(bots)
+            seats = {it: given[""] for it in muster.seats.values() if "" in given and it not in own}
+            seats |= {muster.seat_of(named(it)): bot for it, bot in given.items() if it}
             recording = _played(office, muster, seats, own, max_turns, own_dice, log)
             if report or not own:
                 telling.tell(recording, office.reply)
@@ -216,11 +218,18 @@ def prepare(
 @in_the_office
 @click.argument("file", type=FILE, required=False)
 @click.option("--again", is_flag=True, help="It reads like an earlier result, but is a new one.")
+@click.option("--anyway", is_flag=True, help="Take a log whose rules or forces have changed since.")
 @_extra
 @auto_option
 @own_dice_option
 def enter(
-    office: Office, file: Path | None, again: bool, extra: bool, auto: bool, own_dice: bool
+    office: Office,
+    file: Path | None,
+    again: bool,
+    anyway: bool,
+    extra: bool,
+    auto: bool,
+    own_dice: bool,
 ) -> None:
     """Enter the result of a battle, and play its aftermath.
 
@@ -232,7 +241,7 @@ def enter(
         office.settle(answers)
         if isinstance(given, Recording):
             try:
-                meetings.enter(league, meetings.result_in(league, given))
+                meetings.enter(league, meetings.result_in(league, given, anyway))
             except Fault as fault:
                 raise fault.at(whole_file(file)) from None
         else:

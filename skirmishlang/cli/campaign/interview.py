@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from skirmishlang.board.pieces import Model
 from skirmishlang.campaign.enquiries import Enquiry
 from skirmishlang.campaign.muster import Muster
 from skirmishlang.campaign.result_reader import ResultReader
@@ -52,8 +53,11 @@ def rest(office: Office, heading: Heading, muster: Muster) -> ResultReader:
     office.prompt("Who fell, and to whom? One to a line, and then an empty line.", "bold")
     example = [figures[-1].name for figures in muster.fighters.values() if figures]
     one, other = (example * 2 or ["Hawk", "Grim"])[:2]
-    forms = f"`{one}`, `{one} fell to {other}`, `{one} was captured by {other}`"
-    office.prompt(f"  Such as {forms}, `{one} left` or `{one} carried off Chest`.", "dim")
+    forms, campaign = [one, f"{one} fell to {other}", f"{one} left"], muster.camp.backdrop.campaign
+    forms += [f"{one} was captured by {other}"] * campaign.minds_prisoners
+    markers = [it for it in muster.camp.own_pieces if isinstance(it, Model) and it.is_marker]
+    forms += [f"{one} carried off {it.profile.name}" for it in markers[: campaign.minds_cargo]]
+    office.prompt(f"  Such as {listed((f'`{each}`' for each in forms), 'or')}.", "dim")
     while _until_right(office, lambda line: _take(reading, line, "fell")):
         pass
     backdrop = muster.camp.backdrop

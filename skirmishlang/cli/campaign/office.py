@@ -42,7 +42,8 @@ class Office:
     def __init__(self, path: Path, league: League, on_disk: bytes | None, reply: Reply) -> None:
         self.path, self.league, self.reply, self._on_disk = path, league, reply, on_disk
         self._saved = self._first = len(league.entries) if on_disk else 0
-        self._told, self._lines_told = self._saved, 0
+        self._told = self._saved
+        self._lines_told: tuple[str, ...] | None = None  # Those of an entry that is under way.
         self.is_all_or_nothing = False  # While it is set, only a pause or the end saves anything.
 
     @staticmethod
@@ -81,12 +82,12 @@ class Office:
 
     def tell(self) -> None:
         for entry in self.league.entries[self._told :]:
-            if self._lines_told:
-                self.lines(entry.story[self._lines_told - 1 :])
+            if self._lines_told is not None:
+                self._tell_what_is_new(entry.story)
             elif entry.story or not entry.follows:
                 self.heading(f"{entry.number}. {entry.title}")
                 self.lines(entry.story)
-            self._told, self._lines_told = self._told + 1, 0
+            self._told, self._lines_told = self._told + 1, None
         self.reply.report(self.league.warnings)
 
     def heading(self, words: str) -> None:
@@ -135,11 +136,17 @@ class Office:
 
     def _tell_so_far(self, title: str, question: Enquiry) -> None:
         self.tell()
-        if not self._lines_told:
+        if self._lines_told is None:
             self.heading(f"{len(self.league.entries) + 1}. {title}")
             self.prompt(_HOW_TO_ANSWER, "dim")
-        self.lines(question.story[max(0, self._lines_told - 1) :])
-        self._lines_told = len(question.story) + 1
+        self._tell_what_is_new(question.story)
+
+    def _tell_what_is_new(self, story: tuple[str, ...]) -> None:
+        """A line that a question cut short, or that `undo` has changed, is told again."""
+        pairs = enumerate(zip(story, self._lines_told or (), strict=False))
+        same = next((n for n, (new, old) in pairs if new != old), len(self._lines_told or ()))
+        self.lines(story[same:])
+        self._lines_told = story
 
     def show(self, question: Enquiry) -> None:
         self.prompt(

@@ -100,7 +100,7 @@ def _print(reply: Reply, findings: SeasonFindings, forces: list[str]) -> None:
             findings.early_leaders_share,
         )
         reply.say(
-            f"The champion had won in round 1 in {percent(share, 0)} of the seasons, "
+            f"The champion had won in round 1 in {percent(share, 0)} of the seasons with one, "
             f"as {percent(even, 0)} of all the forces had. That win itself counts toward the title."
         )
     reply.say("")

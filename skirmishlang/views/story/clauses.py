@@ -139,6 +139,18 @@ def change_of_gear(event: events.Changed, before: Any) -> Clause:
     return _does(event.owner, f"{verb} {names}") if items else Clause("result", "")
 
 
+def change_of_a_list(event: events.Changed, before: Any, state: State) -> Clause:
+    old, new = Counter(before or ()), Counter(event.value)
+    name = spaced(state.field_names[owner_word(event.owner)][event.slot])
+    parts = [
+        f"{spaced(show(tuple(items.elements()), state))} {words}"
+        for items, words in ((new - old, "added to"), (old - new, "taken from"))
+        if items
+    ]
+    whose = f"the {name}" + (f" of {event.owner.name}" if event.owner else "")
+    return Clause("result", f"{' and '.join(parts)} {whose}" if parts else "")
+
+
 def _does(subject: Any, deed: str) -> Clause:
     verb, space, rest = deed.partition(" ")
     return Clause("result", deed, f"{english.for_several(verb)}{space}{rest}", [subject])

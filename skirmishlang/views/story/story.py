@@ -51,7 +51,10 @@ class Narrator:
     For a `real_table`, it says exactly where each model is to be put.
     """
 
-    def __init__(self, state: State, full: bool = False, real_table: bool = False) -> None:
+    def __init__(
+        self, state: State, full: bool = False, real_table: bool = False, tells_lists: bool = False
+    ) -> None:
+        self._tells_lists = tells_lists  # What goes into a list or out of it is news.
         self.state, self.full, self._real_table = state, full, real_table
         self._known: dict[Owner | None, tuple[Any, ...]] = {None: state.fields}
         self._known |= {each: each.fields for each in (*state.board.models, *state.others())}
@@ -60,7 +63,7 @@ class Narrator:
         self._facings = {model: model.facing for model in state.board.models}
         self._open: list[_Draft] = []  # the actions that are under way
         self._loose: _Draft | None = None  # what happens outside any action
-        self._phase = ""
+        self._phase = self._lead = ""
         self._last_stir = state.turn  # The latest turn in which a model moved, came or went.
         self._last_change: Clause | None = None  # The game's own words may take its place.
         # These are the titles of the house rules at work. Each is emptied once it is told.
@@ -128,7 +131,8 @@ class Narrator:
                 del self._credits[-1:]
                 return []
         if not (self._open or self._loose):
-            self._loose = _Draft(StoryLine("deed", "" if self.full else self._phase, cause))
+            lead, self._lead = self._lead or ("" if self.full else self._phase), ""
+            self._loose = _Draft(StoryLine("deed", lead, cause))
         draft = self._open[-1] if self._open else self._loose
         assert draft
         if clause := self._clause(draft, event, cause):
@@ -139,6 +143,11 @@ class Narrator:
             _add(draft, clause, cause)
             draft.line.only_moves &= clause.role == "journey" or is_distance or is_unsaid
         return []
+
+    def begin_a_line(self, lead: str) -> list[StoryLine]:
+        """Outside any action, end the line so far, and begin the next with these words."""
+        done, self._lead = self.flush(), lead
+        return done
 
     def flush(self) -> list[StoryLine]:
         """What has been gathered of a line that may yet go on."""
@@ -240,6 +249,8 @@ class Narrator:
         is_gear = (word, self.state.field_names[word][event.slot]) == ("model", CoreField.GEAR)
         if is_gear and not (self.full or cause.source.is_shipped):
             return clauses.change_of_gear(event, before)
+        if self._tells_lists and type(event.value) is tuple and not is_gear:
+            return clauses.change_of_a_list(event, before, self.state)
         if type(event.value) is tuple and not self.full:
             clause.words = ""  # A list is told only in the game's own words.
         if is_wounds and isinstance(owner, Model) and event.value == 0:
