@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from skirmishlang.analysis.odds.odds import battle_odds, expression_odds
+from skirmishlang.analysis.odds.opening import opening_odds
 from skirmishlang.analysis.odds.result import Odds
 from skirmishlang.analysis.pricing.price_list import PriceList
 from skirmishlang.analysis.pricing.pricing import BASE_POINTS, Pricing
@@ -44,6 +45,13 @@ __all__ = [
 ]
 
 File = str | Path
+
+
+class _Default(str):
+    """A text that can be told from the same one given by the caller."""
+
+
+_UNASKED = _Default("winner")
 
 
 @frozen
@@ -222,14 +230,23 @@ def price(
 
 def odds(
     game: Game | File,
-    of: str = "winner",
+    of: str = _UNASKED,
     *,
+    order: str | None = None,
     seed: int | None = None,
     bots: Mapping[str, str] | None = None,
     max_turns: int = MAX_TURNS,
 ) -> Odds:
-    """How likely each value of an expression is: at the end of a scenario, or under a ruleset."""
+    """How likely each value of an expression is: at the end of a scenario, or under a ruleset.
+
+    With an `order`, it is after just that order, and by default of the other sides' losses.
+    """
     game = _loaded(game)
+    if order is not None:
+        if bots:
+            raise ValueError("no bots play in the odds of one order")
+        asked = None if of is _UNASKED else of
+        return opening_odds(game, order, asked, _seed(seed), origin="order").value()
     if game.program.scenario is None and not bots:
         return expression_odds(game, of, _seed(seed))
     return battle_odds(game, of, bots, _at_least_one("max_turns", max_turns), _seed(seed))

@@ -69,3 +69,14 @@ def test_settings_and_limits(duel):
 def test_a_wrong_argument_is_named(duel, wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):
         skirmishlang.run(duel, **wrong)
+
+
+def test_the_odds_of_one_order_agree_with_the_command(skirmish, duel):
+    told = skirmish("odds", duel, "--order", "Hawk: shoot Mob", "--json").json
+    falls = {
+        each["value"]: each["probability"] for each in told["sides"]["Blue"]["losses"]["outcomes"]
+    }
+    assert 0 < falls[1] < 1
+    assert skirmishlang.odds(duel, order="Hawk: shoot Mob").chance_of(1) == falls[1]
+    stands = skirmishlang.odds(duel, "Mob.on_board", order="Hawk: shoot Mob")
+    assert stands.chance_of(True) == falls[0]
