@@ -66,16 +66,16 @@ class Standing(NamedTuple):
     blows: BlowNotes | None
 
 
-class Asides(NamedTuple):
-    """What a battle holds in mid-phase beside its picture. With equal ones, play goes on alike."""
-
-    under_way: tuple[tuple[Any, ...], ...]
-    halted: frozenset[Model]
-    blows: tuple[tuple[tuple[int, Model], ...], frozenset[Model]] | None
-    orders: OrdersStanding | None
-    time_up: bool
-    ending: tuple[str, Side | None] | None
-
+# What a battle holds in mid-phase beside its picture. With equal ones, play goes on alike. They are
+# the actions under way, who is halted, the blows, the orders, whether time is up, and the result.
+Asides = tuple[
+    tuple[tuple[Any, ...], ...],
+    frozenset[Model],
+    tuple[tuple[tuple[int, Model], ...], frozenset[Model]] | None,
+    OrdersStanding | None,
+    bool,
+    tuple[str, Side | None] | None,
+]
 
 # Gives a battle's players, one for each side. None does only what the orders say.
 Seating = Callable[["Battle"], Sequence[Player | None]]
@@ -369,7 +369,7 @@ class Battle(Host):
 
     def asides(self) -> Asides:
         notes = self._blows.notes() if self._blows else None
-        return Asides(
+        return (
             tuple([tuple(map(plain, each)) for each in self.under_way]) if self.under_way else (),
             frozenset(self.halted),
             (tuple(dict.fromkeys(notes[0])), frozenset(notes[1])) if notes else None,
@@ -381,11 +381,12 @@ class Battle(Host):
     def take_up(self, asides: Asides, changes: int, decisions: int) -> None:
         """Go to another way that this phase could have gone, within the same actions."""
         self.changes, self.decisions, self.legal_place = changes, decisions, None
-        self.halted, self.time_up = set(asides.halted), asides.time_up
-        if self._blows and asides.blows:
-            self._blows.resume((list(asides.blows[0]), list(asides.blows[1])))
-        if self.script and asides.orders:
-            self.script.take_up(asides.orders)
+        _, halted, blows, orders, self.time_up, _ = asides
+        self.halted = set(halted)
+        if self._blows and blows:
+            self._blows.resume((list(blows[0]), list(blows[1])))
+        if self.script and orders:
+            self.script.take_up(orders)
 
     def skip_turns(self, turns: int) -> None:
         """Between two turns, count some as played that would have left everything as it is."""

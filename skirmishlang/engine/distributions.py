@@ -41,11 +41,9 @@ class Distribution(NamedTuple):
 def mixture(parts: Iterable[Spread]) -> Distribution:
     """Weights that are out of different totals, added up and in their lowest terms."""
     spreads = list(parts)
-    if len(spreads) == 1 and list(spreads[0][0].values()) == [spreads[0][1]]:
-        return Distribution(((next(iter(spreads[0][0])), 1),), 1)
     total = lcm(*[among for _, among in spreads])
-    mixed: Weights = {}
-    for weights, among in spreads:
+    mixed: Weights = spreads[0][0] if len(spreads) == 1 else {}
+    for weights, among in spreads if len(spreads) > 1 else ():
         scale = total // among
         for outcome, weight in weights.items():
             mixed[outcome] = mixed.get(outcome, 0) + weight * scale

@@ -36,7 +36,7 @@ class LetGo(Exception):
 class _Search:
     """One run through every way that some rules can go."""
 
-    __slots__ = ("forks", "line", "share", "to_give", "total", "waiting", "weight")
+    __slots__ = ("forks", "line", "picks", "share", "to_give", "total", "waiting", "weight")
 
     def __init__(self) -> None:
         # Ways yet to try, the likeliest first, each with the chance of coming to its last pick.
@@ -44,7 +44,7 @@ class _Search:
         self.set_out(None)
 
     def set_out(self, line: _Pick | None) -> None:
-        self.line, self.forks = line, 0
+        self.line, self.picks, self.forks = line, 0, 0
         self.weight, self.total = 1, 1  # the chance of the present way, so far
         self.share = 1.0  # a guess at what share of all the ways it is, by number
         self.to_give: list[_Pick] = []  # the picks that lead to the present way, the first last
@@ -68,9 +68,9 @@ class Enumeration(Chance):
         return self._search.weight / self._search.total
 
     @property
-    def is_at_the_start(self) -> bool:
-        """Whether the present search has made no pick yet."""
-        return self._search.line is None
+    def picks_made(self) -> int:
+        """On the present way, so far."""
+        return self._search.picks
 
     def every_way(self, attempt: Callable[[], _T], found: Found[_T]) -> None:
         """Run the same rules from the same start again and again, until `found` has had enough.
@@ -122,6 +122,7 @@ class Enumeration(Chance):
             self._note(search.line, asked, 1, before)
             search.line = search.line, asked, pick
         value, weight = outcomes[pick]
+        search.picks += 1
         if weight != asked.total:
             search.forks += 1
             search.weight *= weight

@@ -11,13 +11,14 @@ from attrs import define, field
 
 from skirmishlang.analysis.odds.effort import EXACT_ENOUGH, Stopped, work_of_a_fraction
 from skirmishlang.analysis.odds.merging.cards import Drawn, PackForgotten
+from skirmishlang.analysis.odds.merging.sequels import Sequels
 from skirmishlang.analysis.odds.merging.stretches import Course, Merger
 from skirmishlang.battle.battle import Snapshot
 from skirmishlang.categories import Category
-from skirmishlang.engine.distributions import Distribution, TooMuchWork
+from skirmishlang.engine.distributions import TooMuchWork
 
 _FINISHED = 1e-11  # This is well inside what counts as exact, so that nine places are right.
-_FAINT = 1e-17
+_FAINT = 1e-15  # In a long battle, a position that is less likely than this is let go.
 _PHASES_BEFORE_SKIMPING = 60  # a short battle is followed to its very end, and so has fractions
 _WORK_FOR_A_POSITION = 8  # A position costs this much in each wave that it is part of.
 _WORK_FOR_FRACTIONS = 0.25  # Exact fractions may take this share of the budget on top of it.
@@ -124,7 +125,7 @@ class Chain:
         return answers
 
     def _explore(self, wave: _Wave) -> None:
-        unknown = [place for place in wave if self._known(*place) is None]
+        unknown = [(position, turn) for position, turn in wave if not self._known(position, turn)]
         since, seen = self.effort.spent, len(self._positions)
         for done, (position, turn) in enumerate(unknown, 1):
             if self._known(position, turn) is None:
@@ -149,8 +150,9 @@ class Chain:
         for (position, turn), chance in wave.items():
             branches = self._known(position, turn) or ()
             work += len(branches)
+            where, is_over = (answers, True) if position.is_over else (later, False)
             for to, turns, probability, weight, total in branches:
-                where, key = (answers, to) if position.is_over else (later, (to, turn + turns))
+                key = to if is_over else (to, turn + turns)
                 share = Fraction(weight, total) if exactly else probability
                 where[key] = where.get(key, 0) + chance * share
         self.effort.spent += 0 if exactly else work
@@ -170,22 +172,18 @@ class Chain:
         battle, merger = self.battle, self._merger
         turn_reads, merger.is_any_turn = battle.turn_reads, self._is_like_others(turn)
 
-        def search(begin: Callable[[], None]) -> Distribution:
-            def attempt() -> tuple[Any, int]:
-                self._situations.restore(position.snapshot, turn, position.drawn)
-                if not position.is_over:
-                    begin()
-                    self.play()
-                reached = self.answer() if position.is_over else self._position()
-                return reached, battle.state.turn - turn
-
-            steps = position.snapshot.meter.steps
-            return self.effort.spread(attempt, steps, self.effort.work_for_a_way)
+        def attempt() -> tuple[Any, int]:
+            self._situations.restore(position.snapshot, turn, position.drawn)
+            if not position.is_over:
+                self.play()
+            reached = self.answer() if position.is_over else self._position()
+            return reached, battle.state.turn - turn
 
         def place() -> Hashable:
             return battle.snapshot(position.snapshot.picture)[1:4], battle.state.turn - turn
 
-        outcomes, total = merger.in_two_halves(search, self._is_the_phase, place)
+        search, steps = Sequels(merger, self._is_the_phase, place), position.snapshot.meter.steps
+        outcomes, total = search.spread(attempt, steps, self.effort.work_for_a_way)
         self.effort.spend(len(outcomes) * work_of_a_fraction(total))
         if missing := total - sum(weight for _, weight in outcomes):
             self._loses_nothing, self._let_go = (

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import TypeVar
 
@@ -15,6 +17,7 @@ from skirmishlang.battle.state_size import StateSize
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.engine.distributions import Distribution, TooMuchWork, Weights, mixture
 from skirmishlang.engine.enumeration import Enumeration
+from skirmishlang.limits import deep_stack
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -29,6 +32,7 @@ _BENEFIT_OF_DOUBT = 3.0
 _ENOUGH_TO_PACE_BY = 4
 _WAYS_BEFORE_SKIMPING = 3_000
 _NOT_WORTH_FOLLOWING = 1e-13
+_OBJECTS_TO_A_COLLECTION = 500_000
 _MOST_SAMPLES = 20_000
 _LEAST_FOR_SAMPLING = 0.3  # Sampling gets at least this share of the budget.
 
@@ -114,6 +118,8 @@ class Effort:
             if failure.diagnostics[0].code == "limit":
                 raise TooMuchWork from None
             raise
+        if ways == 1 and 1 in by_total:  # by far the commonest
+            return Distribution(tuple(by_total[1].items()), 1)
         if len(by_total) > 1:
             self.spend(len(by_total) * work_of_a_fraction(max(by_total)))
         return mixture((weights, total) for total, weights in by_total.items())
@@ -125,7 +131,8 @@ class Effort:
 
         It takes another battle, since the exact answer may have been broken off at any point.
         """
-        self.battle, self._thought = battle, sum(map(_thought_of, battle.players))
+        self.battle = battle
+        self._steps_since(0)  # Thought before now is not counted.
         counts: Counter[object] = Counter()
         done, spent, share, next_report, stopped = 0, 0, 0.0, 0, False
         budget = max(self.budget * _LEAST_FOR_SAMPLING, self.budget - self.spent)
@@ -143,12 +150,22 @@ class Effort:
 
     def _steps_since(self, steps: int) -> int:
         """The rules' own steps, and the bots' thought."""
-        before, self._thought = self._thought, sum(map(_thought_of, self.battle.players))
+        before, self._thought = self._thought, 0
+        for player in self.battle.players:
+            self._thought += getattr(player, "thought", 0)
         return self.battle.meter.steps - steps + self._thought - before
 
 
-def _thought_of(player: object) -> int:
-    return getattr(player, "thought", 0)
+@contextmanager
+def room_to_work() -> Iterator[None]:
+    """Nearly all that the odds make is kept to the end, so they seldom look for garbage."""
+    with deep_stack():
+        threshold = gc.get_threshold()[0]
+        gc.set_threshold(threshold and max(threshold, _OBJECTS_TO_A_COLLECTION))
+        try:
+            yield
+        finally:
+            gc.set_threshold(threshold)
 
 
 def work_of_a_fraction(denominator: int) -> int:

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from skirmishlang.advice import Help, UseSeed, advise, with_aside
 from skirmishlang.analysis.odds.chain import Chain
-from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, settled
+from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, room_to_work, settled
 from skirmishlang.analysis.odds.merging.cards import Drawn
 from skirmishlang.analysis.odds.merging.compiler import MergingCompiler, merger_of, merging
 from skirmishlang.analysis.odds.result import Odds, Progress, as_outcome
@@ -27,7 +27,7 @@ from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.referee import BattleOver
 from skirmishlang.floats import added_up
 from skirmishlang.layers.sources import SourceSet
-from skirmishlang.limits import Limits, deep_stack
+from skirmishlang.limits import Limits
 from skirmishlang.loading import Game, load_sources
 from skirmishlang.program import code, whole
 
@@ -85,7 +85,7 @@ def battle_odds(
             raise _noted(failure, note) from None
 
     why, remarks = _why_not_exact(battle), every_way.remarks
-    with deep_stack():
+    with room_to_work():
         ends = None if why else _exact_ends(every_way, lambda: answer(every_way))
         if ends is None:
             battle.begin(0)
@@ -181,7 +181,7 @@ def expression_odds(
         merger.situations.set_drawn(Drawn())
         return value_in(table, formula)
 
-    with deep_stack():
+    with room_to_work():
         try:
             every_way.use_chance(merger.chance)
             return settled(merger.effort.follow(start, lambda: attempt(every_way)))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, settled
+from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, room_to_work, settled
 from skirmishlang.analysis.odds.merging.cards import Drawn
 from skirmishlang.analysis.odds.merging.compiler import merger_of, merging
 from skirmishlang.analysis.odds.odds import value_in
@@ -24,7 +24,6 @@ from skirmishlang.engine.chance import Chance, SeededChance
 from skirmishlang.engine.distributions import TooMuchWork
 from skirmishlang.engine.events import Event, Finished
 from skirmishlang.interpreter.actions import Refusal
-from skirmishlang.limits import deep_stack
 from skirmishlang.program import whole
 
 _WORK_FOR_AN_ORDER = 1_500_000  # The budget is small, since someone is waiting at a prompt.
@@ -126,7 +125,7 @@ def odds_by(
     """
     sandbox = Sandbox(battle, merging(budget, progress))
     merger = merger_of(sandbox.battle)
-    with deep_stack():
+    with room_to_work():
         try:
             trial = _Trial(sandbox, approach(sandbox), of, merger.situations.answers)
 

@@ -45,8 +45,10 @@ class Unrolled:
     one: Distribution
 
 
-@frozen(cache_hash=True)
+@frozen(eq=False)
 class _InOrder:
+    """A loop has one of these for each list, so that a long one is not compared in each round."""
+
     items: tuple[Any, ...]
 
 
@@ -154,12 +156,14 @@ def _items(
         else None
     )
 
+    lists: dict[tuple[Any, ...], _InOrder] = {}
+
     def at_the_start(frame: Frame) -> Any:
         found = items(frame)
         if isinstance(found, Unrolled):
             return RoundsLeft(found.count, found)
         if not (is_dealt and sees):
-            return RoundsLeft(len(found), _InOrder(found))
+            return RoundsLeft(len(found), lists.setdefault(found, _InOrder(found)))
         try:
             alike = _merged([(each, 1) for each in found], sees(frame))
         except CannotTell:

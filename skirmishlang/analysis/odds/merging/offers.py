@@ -11,7 +11,7 @@ from skirmishlang.analysis.odds.merging.uses import EVERYTHING
 from skirmishlang.battle.ask import _by_side, _take_one
 from skirmishlang.battle.questions import Offer
 from skirmishlang.board.pieces import Side, is_on_board
-from skirmishlang.interpreter.actions import is_gone
+from skirmishlang.interpreter.actions import Action, is_gone
 from skirmishlang.interpreter.closures import Frame, Run
 from skirmishlang.interpreter.expressions import present
 from skirmishlang.interpreter.losses import once_losses_are_settled
@@ -56,9 +56,12 @@ def offer(compiler: MergingCompiler, node: code.Offer, plain: Run) -> Run:
     if not (node.actions and can_be_merged(live)):
         return plain
 
+    actions: list[Action] = []  # These are made when first needed, since one may offer itself.
+
     def one_question(frame: Frame, item: None) -> Any:
         now: _Progress = frame[_PROGRESS]
-        actions, actors = [*map(compiler.action, node.actions)], now.still_there(now.to_act)
+        actions[:] = actions or map(compiler.action, node.actions)
+        actors = now.still_there(now.to_act)
         actor = _take_one(
             Offer(battle, now.side, actions, actors, node.compulsory, node.span, now.resume_at)
         )

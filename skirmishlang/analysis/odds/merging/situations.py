@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Final
 
 from skirmishlang.analysis.odds.effort import Effort
 from skirmishlang.analysis.odds.merging.cards import Dealer, Drawn
@@ -28,7 +29,8 @@ class RuleSituation:
         self.picture, self.asides, self.answers, self.drawn = picture, asides, answers, drawn
 
 
-class Bearings(NamedTuple):
+@dataclass(slots=True)
+class Bearings:
     """The counts that all the ways through a stretch of a rule set out from."""
 
     steps: int

@@ -8,7 +8,7 @@ from math import gcd, lcm
 from typing import Any, Final, NamedTuple
 
 from skirmishlang.analysis.odds.effort import Effort
-from skirmishlang.analysis.odds.merging.cards import SET_ASIDE
+from skirmishlang.analysis.odds.merging.sequels import Sequels
 from skirmishlang.analysis.odds.merging.situations import Bearings, RuleSituation, SituationBook
 from skirmishlang.board.places import Place
 from skirmishlang.engine.distributions import Distribution, TooMuchWork, mixture
@@ -24,7 +24,6 @@ _UNLIKELY: Final = 10**16  # to one
 _MOST_ROUNDS: Final = 20_000
 _AS_GOOD: Final = 1_000  # What was let go at one chance may be let go at so many times that.
 _STEPS_FOR_A_WAY: Final = 12
-_STEPS_FOR_A_SEQUEL: Final = 4
 _STEPS_FOR_A_STANCE: Final = 10  # It is kept, so it costs memory too.
 _BITS_IN_A_STEP: Final = 1_000
 
@@ -116,16 +115,6 @@ class Onward(NamedTuple):
 Course = Callable[[Any], Sequence[Onward]]
 
 
-class _Awaited(NamedTuple):
-    is_it: Callable[[Course, int], bool]
-    end: Stance | None  # With none, the search is broken off there.
-
-
-class _Halfway(Exception):
-    def __init__(self, ends: Distribution) -> None:
-        self.ends = ends
-
-
 class Merger:
     def __init__(self, effort: Effort) -> None:
         self.effort, self.battle, self.chance = effort, effort.battle, effort.chance
@@ -133,14 +122,17 @@ class Merger:
         self.dealer = self.situations.dealer
         self.is_any_turn = False  # Whether the turn matters only to those who ask for it.
         self.wholes: dict[Course, Routine] = {}  # The courses that are all of their routine.
-        self._awaited: _Awaited | None = None
+        self.awaited: Sequels | None = None
+        self.sure_sequels: dict[Hashable, Hashable] = {}
         self._tables: dict[Hashable, tuple[Distribution, float]] = {}
         self._reach = 1.0  # The chance of coming to the search that is under way.
         self._cuts = 0
+        self._unchanged: int | None = None  # In an action, the count of changes with none made yet.
         self._begun: set[Hashable] = set()
 
     def start_afresh(self) -> None:
         self._tables.clear()
+        self.sure_sequels.clear()
 
     def has_the_dice(self) -> bool:
         battle = self.battle
@@ -162,48 +154,14 @@ class Merger:
     def go_through(self, frame: Frame, start: Juncture, course: Course, rest: Hashable) -> Any:
         """Go on as if a stretch had been run on the frame, and give what its last step did."""
         bearings = self.situations.bearings()
-        awaited, self._awaited = self._awaited, None
+        awaited, self.awaited = self.awaited, None
         work_out = partial(self.ends, frame, start, course, rest, bearings)
-        if awaited and awaited.is_it(course, bearings.depth) and self.chance.is_at_the_start:
-            if awaited.end is None:
-                raise _Halfway(self._within_reach(work_out))
-            end = awaited.end
+        if awaited and awaited.is_it(course, bearings.depth):
+            end = awaited.end_of(work_out)
         else:
             end = self.pick(work_out)
         self.situations.go_to(end.situation, bearings, end.has_changed)
         return self.arrive(frame, end)
-
-    def in_two_halves(
-        self,
-        search: Callable[[Callable[[], None]], Distribution],
-        is_it: Callable[[Course, int], bool],
-        place: Callable[[], Hashable],
-    ) -> Distribution:
-        """A search whose first pick may be how a stretch ends, which `is_it` knows by its depth.
-
-        Many searches come to the same few ends, so what follows each end is worked out only once.
-        It must turn on nothing but that and `place`. Each try calls what `search` is given.
-        """
-
-        def awaiting(end: Stance | None) -> Distribution:
-            awaited = _Awaited(is_it, end)
-            try:
-                return search(lambda: setattr(self, "_awaited", awaited))
-            finally:
-                self._awaited = None
-
-        try:
-            return awaiting(None)
-        except _Halfway as halfway:
-            ends, key, parts = halfway.ends, place(), []
-        if ends.outcomes and ends.outcomes[0][0].situation.drawn == SET_ASIDE:
-            key = key, self.dealer.drawn
-        for end, ways in ends.outcomes:
-            sequel = self.recalled((end, key), awaiting, end)
-            weights = {result: ways * weight for result, weight in sequel.outcomes}
-            parts.append((weights, ends.total * sequel.total))
-        self.effort.spend(len(parts) * _STEPS_FOR_A_SEQUEL)
-        return mixture(parts)
 
     def arrive(self, frame: Frame, end: Stance) -> Any:
         if end.point is _THE_END:
@@ -216,9 +174,11 @@ class Merger:
         return self.chance.pick_from(lambda: self._within_reach(work_out))
 
     def _within_reach(self, work_out: Callable[[], Distribution]) -> Distribution:
-        outer, self._awaited = self._reach, None
+        outer, self.awaited = self._reach, None
         self._reach *= self.chance.probability
         try:
+            if not self.battle.narrates:
+                return work_out()
             with self.battle.silently():
                 return work_out()
         finally:
@@ -227,7 +187,9 @@ class Merger:
     def ends(
         self, frame: Frame, start: Juncture, course: Course, rest: Hashable, bearings: Bearings
     ) -> Distribution:
-        first = self._stance(start, frame, None, False, self.dealer.drawn.next_number)
+        # Once an action has changed something, it is all one whether this stretch does too.
+        has_changed = self._unchanged not in (None, bearings.changes)
+        first = self._stance(start, frame, None, has_changed, self.dealer.drawn.next_number)
         return self.recalled((first, course, rest), self._spread, first, course, rest, bearings)
 
     def recalled(
@@ -236,6 +198,8 @@ class Merger:
         """It is worked out once, or once for each turn if the turn is asked for."""
         battle, tables = self.battle, self._tables
         found = tables.get(key) if self.is_any_turn else None
+        if found and found[1] == 1.0:
+            return found[0]
         if found is None and (found := tables.get((key, battle.state.turn))):
             battle.read_turn()
         if found and found[1] >= self._reach:
@@ -299,7 +263,18 @@ class Merger:
         return found
 
     def _walk(self, leg: Leg, start: Stance, item: Any, bearings: Bearings) -> Distribution:
+        outer, self._unchanged = self._unchanged, bearings.changes if bearings.actions else None
+        try:
+            return self._ways_of(leg, start, item, bearings)
+        finally:
+            self._unchanged = outer
+
+    def _ways_of(self, leg: Leg, start: Stance, item: Any, bearings: Bearings) -> Distribution:
         battle, go_to, run = self.battle, self.situations.go_to, leg.run
+
+        def has_changed() -> bool:
+            """Only the end of an action asks."""
+            return bearings.actions > 0 and battle.changes != bearings.changes
 
         def attempt() -> Stance:
             go_to(start.situation, bearings, start.has_changed)
@@ -309,10 +284,7 @@ class Merger:
             except BattleOver as over:
                 del battle.under_way[bearings.actions :]
                 return self._stance(_THE_END, [], over.with_traceback(None), True, start.held)
-            point = leg.point_for(leaving)
-            return self._stance(
-                point, frame, leaving, battle.changes != bearings.changes, start.held
-            )
+            return self._stance(leg.point_for(leaving), frame, leaving, has_changed(), start.held)
 
         def quietly() -> Stance:
             battle.meter.steps, battle.meter.depth = bearings.steps, bearings.depth
@@ -328,28 +300,21 @@ class Merger:
         if (tail := leg.tail) is None:
             return self.effort.spread(attempt, bearings.steps, _STEPS_FOR_A_WAY)
 
-        def search(begin: Callable[[], None]) -> Distribution:
-            def awaiting() -> Stance:
-                begin()
-                return attempt()
-
-            return self.effort.spread(awaiting, bearings.steps, _STEPS_FOR_A_WAY)
-
         def is_it(course: Course, depth: int) -> bool:
             return tail.is_it(course, depth - bearings.depth)
 
         def place() -> Hashable:
             values = [start.frame[slot] for slot in tail.slots]
-            return leg, start.held, battle.changes != bearings.changes, *values
+            return leg, start.held, has_changed(), *values
 
-        return self.in_two_halves(search, is_it, place)
+        return Sequels(self, is_it, place).spread(attempt, bearings.steps, _STEPS_FOR_A_WAY)
 
     def _spread(self, first: Stance, course: Course, rest: Any, bearings: Bearings) -> Distribution:
         rounds = 0
         while first.leaving is None and len(moves := course(rest)) == 1:  # There is one way so far.
             leg, item, later, _ = moves[0]
             table = self.recalled((leg, first, item), self._walk, leg, first, item, bearings)
-            if not course(later):
+            if not course(later) or all(each.leaving is not None for each, _ in table.outcomes):
                 return table
             if table.total > 1 or not table.outcomes or rounds > _MOST_ROUNDS:
                 break

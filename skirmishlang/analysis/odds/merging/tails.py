@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from skirmishlang.analysis.odds.merging.effects import LUCK, assigned
+from skirmishlang.analysis.odds.merging.effects import ASKS, LUCK, assigned
 from skirmishlang.analysis.odds.merging.stretches import Course, Tail
 from skirmishlang.categories import Category
 from skirmishlang.program import code
@@ -23,12 +23,10 @@ def tail_of(
     calls = [each.routine for each in code.walk(lines) if isinstance(each, code.Invoke)]
 
     def search(part: code.Block, is_a_block: bool) -> None:
-        if not compiler.effects.of(part) & LUCK:
+        if not compiler.effects.of(part) & (LUCK | ASKS):
             return
         last, courses = part[-1], compiler.courses
         course = courses.get(compiler.block(part)) if is_a_block else None
-        if course is None and compiler.effects.of(part[:-1]) & LUCK:
-            return
         if course := course or courses.get(compiler.statement(last)) or courses.get(last):
             own.add(course)
         elif isinstance(last, code.If):
