@@ -1,10 +1,14 @@
 from __future__ import annotations
 
+from pathlib import Path
+
 import click
 
 from skirmishlang.cli.options import Layers, layered
 from skirmishlang.cli.output import Reply, replying
+from skirmishlang.formats.bundle import is_bundle, read_bundle
 from skirmishlang.names import counted
+from skirmishlang.reference.examples import examples_of
 
 
 @click.command("check")
@@ -15,6 +19,12 @@ def command(reply: Reply, files: tuple[str, ...], layers: Layers) -> None:
     """Find mistakes without playing."""
     for file in files:
         game = layers.check(file, reply)
-        errors, warnings = len(game.errors), len(game.diagnostics) - len(game.errors)
+        said = game.diagnostics
+        if not game.errors:
+            files = read_bundle(Path(file), reply.limits).sources.texts if is_bundle(file) else None
+            said += examples_of(game, files, own_only=True).diagnostics
+            reply.report(said)
+        errors = sum(each.severity == "error" for each in said)
+        warnings = len(said) - errors
         found = counted(errors, "mistake") if errors else "no mistakes"
         reply.say(f"{file}: {found}" + (f", {counted(warnings, 'warning')}" if warnings else ""))

@@ -189,7 +189,6 @@ def _turned(base: Markup, model: Model) -> Markup:
 
 def _initials(letters: str, half: float, livery: Livery) -> Markup:
     size = half * (1.15, 0.9, 0.65)[min(len(letters), 3) - 1]
-    size *= 1.0 if livery.pattern in ("solid", "hollow") else 0.82
     return lettering(
         letters, 0, 0, size, fill=livery.letters, font_weight=700, text_anchor="middle"
     )

@@ -8,7 +8,7 @@ from skirmishlang.views.sheet.rules import changes_play
 from skirmishlang.views.sheet.survey import Survey
 from tests.cases import game_of
 
-PLAYED = [each for each in catalogue() if each.kind not in ("library", "campaign")]
+PLAYED = [each for each in catalogue() if each.kind != "library"]
 
 
 def unworded(game):
