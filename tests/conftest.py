@@ -16,6 +16,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for each in items:
+        if "built" in each.fixturenames:
+            each.add_marker("site")
+
+
 @pytest.fixture(autouse=True)
 def no_practice(request, monkeypatch):
     """Practice takes seconds for each small game, so only tests that ask for it have it."""

@@ -58,7 +58,7 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
         if side is not None and (offered is side.units or offered is side.models):
             return pass_of(side)(side, offered, offered)
         taken, changes = False, battle.changes
-        for side, actors, standing in _by_side(node, offered) if actions else ():
+        for side, actors, standing in by_side(node, offered) if actions else ():
             if battle.changes != changes:
                 actors = [actor for actor in actors if not is_gone(actor)]
                 standing = set(filter(is_on_board, actors))
@@ -70,31 +70,31 @@ def offering(battle: Battle, node: code.Offer, actors_of: Run) -> Run:
     return offer
 
 
-def _by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Sequence[Any], Any]]:
+def by_side(node: code.Offer, actors: Sequence[Any]) -> Sequence[tuple[Side, Sequence[Any], Any]]:
     """Each side's actors, and those of them that are on the board."""
     if len(actors) == 1 and type(actors[0]) is Side:
         return ((actors[0], actors, ()),)
-    by_side: dict[Side, dict[Any, None]] = {}
+    grouped: dict[Side, dict[Any, None]] = {}
     for actor in actors:
         if not is_gone(actor):
             if (side := side_of(actor)) is None:
                 message = f"{actor.name} belongs to no side, so nobody can act for it"
                 raise error("no-side", message, node.span)
-            by_side.setdefault(side, {})[actor] = None
-    return [(side, list(own), set(filter(is_on_board, own))) for side, own in by_side.items()]
+            grouped.setdefault(side, {})[actor] = None
+    return [(side, list(own), set(filter(is_on_board, own))) for side, own in grouped.items()]
 
 
 def _one_by_one(offer: Offer, each: bool, standing: Container[Any]) -> bool:
     """Ask again after each action. Whoever has left the board meanwhile is not asked about."""
     if not each:
-        return bool(offer.actors) and _take_one(offer) is not None
+        return bool(offer.actors) and take_one(offer) is not None
     battle, board, to_act, taken = offer.battle, offer.battle.board, list(offer.actors), False
     changes, figures, markers = battle.changes, board.figures, board.markers
     gone: set[Any] = set()
     loop = MarkedLoop(battle.bookmarks) if battle.bookmarks and battle.narrates else None
     if loop and (progress := loop.resume()):
         taken, to_act, offer = True, list(progress[0]), offer.among(*progress[1:])
-    while offer.actors and (actor := _take_one(offer)) is not None:
+    while offer.actors and (actor := take_one(offer)) is not None:
         taken, position = True, to_act.index(actor)
         del to_act[position]
         done, to_come = to_act[:position], to_act[position:]
@@ -159,7 +159,7 @@ def _still_there(actors: list[Any], standing: Container[Any]) -> list[Any]:
     return [actor for actor in actors if is_on_board(actor) or actor not in standing]
 
 
-def _take_one(offer: Offer) -> Any:
+def take_one(offer: Offer) -> Any:
     """The actor that acted, or none if the side passed."""
     battle, script = offer.battle, offer.battle.script
     battle.meter.spend_at(_STEPS_FOR_A_QUESTION + len(offer.actors) // 8, offer.span)

@@ -277,7 +277,8 @@ def test_a_target_shows_its_odds_and_another_model_says_why_it_is_none():
     table = Table().do("decline")
     assert [each["models"] for each in table["entries"]] == [[MOB]]
     script = STILL + "orders:\n    turn 1:\n        Hawk: shoot Mob\n"
-    rows = ask("odds", work=work_of(script), of="count(Blue.models)", is_of_dice=False)["rows"]
+    found = ask("odds", work=work_of(script), of="count(Blue.models)", is_of_dice=False)
+    rows = found["answers"][0]["tables"][0]["rows"]
     chance = f"{rows[0][2]:.0%}"
     assert table.ask("odds", number=0) == {"badge": chance, "words": f"{chance} to kill"}
     assert "Hawk can shoot only" in table.click_on(FAR)["refusal"]

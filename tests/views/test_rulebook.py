@@ -186,6 +186,7 @@ def test_the_command_writes_no_book_for_a_faulty_example(skirmish, book):
     told = skirmish("sheet", "scrap.skirm", "--rulebook", "-o", "b.html", status=1).output
     assert "add `rolling ...` to this order" in told
     assert not Path("b.html").exists()
+    assert "add `rolling ...` to this order" in skirmish("check", "scrap.skirm", status=1).output
 
 
 def test_inradic_has_its_examples_and_every_number_leads_somewhere():
@@ -207,6 +208,6 @@ def test_the_shipped_examples_can_be_passed_over():
 def test_a_campaign_has_a_book_of_its_own_rules():
     printed = rulebook_of(load("winter_league"))
     assert "<h1>The Winter League</h1>" in printed.html
-    assert in_order(body(printed), "Each round Pairings", "After each battle", "2d6 roll Effect")
+    assert in_order(body(printed), "Each round Pairings", "After each battle", "2d6 roll Result")
     assert "A model moves up to its speed" not in printed.html
     assert "<mark>" not in printed.html

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from skirmishlang.advice import Help, UseSeed, advise, with_aside
+from skirmishlang.advice import ByCommand, Help, UseSeed, advise, with_aside
 from skirmishlang.analysis.odds.chain import Chain
 from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, room_to_work, settled
 from skirmishlang.analysis.odds.merging.cards import Drawn
@@ -105,7 +105,7 @@ def _if_an_action(formula: whole.Formula) -> Iterator[Diagnostic]:
             name, (actor, *rest) = call.routine.name, [each.span.text for each in call.arguments]
             order = f"{actor}: {name} {', '.join(rest)}".strip()
             message = f"this is only whether the rules allow {name} once the battle is over"
-            advice = f'for the odds of what it does, write --order "{order}"'
+            advice = advise(ByCommand(f'for the odds of what it does, write --order "{order}"'))
             yield Diagnostic("odds-of-an-action", message, call.span, advice, "warning")
 
 

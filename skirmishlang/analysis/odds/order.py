@@ -220,6 +220,8 @@ class _Trial(Bot):
             self._sandbox.stand_idle(self._dice_afterwards)
 
     def act(self, offer: Offer) -> Act | None:
+        if offer.side is self._side and not offer.compulsory:
+            return None  # What the side may add to its order, such as support, was not given.
         return self._sandbox.standard.act(offer)
 
     def choose(self, choice: Choice) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from skirmishlang.analysis.odds.merging.junctures import can_be_merged
 from skirmishlang.analysis.odds.merging.stretches import Leg, Onward, Tail
 from skirmishlang.analysis.odds.merging.uses import EVERYTHING
-from skirmishlang.battle.ask import _by_side, _take_one
+from skirmishlang.battle.ask import by_side, take_one
 from skirmishlang.battle.questions import Offer
 from skirmishlang.board.pieces import Side, is_on_board
 from skirmishlang.interpreter.actions import Action, is_gone
@@ -62,7 +62,7 @@ def offer(compiler: MergingCompiler, node: code.Offer, plain: Run) -> Run:
         now: _Progress = frame[_PROGRESS]
         actions[:] = actions or map(compiler.action, node.actions)
         actors = now.still_there(now.to_act)
-        actor = _take_one(
+        actor = take_one(
             Offer(battle, now.side, actions, actors, node.compulsory, node.span, now.resume_at)
         )
         if actor is not None and not node.each:
@@ -83,7 +83,7 @@ def offer(compiler: MergingCompiler, node: code.Offer, plain: Run) -> Run:
         return moves
 
     def merged(frame: Frame) -> Any:
-        sides = tuple([(side, tuple(own)) for side, own, _ in _by_side(node, actors_of(frame))])
+        sides = tuple([(side, tuple(own)) for side, own, _ in by_side(node, actors_of(frame))])
         if (first := _next_side(sides, False)) is None:
             return False
         wider = [*frame, first]
