@@ -21,8 +21,8 @@ def command(reply: Reply, files: tuple[str, ...], layers: Layers) -> None:
         game = layers.check(file, reply)
         said = game.diagnostics
         if not game.errors:
-            files = read_bundle(Path(file), reply.limits).sources.texts if is_bundle(file) else None
-            said += examples_of(game, files, own_only=True).diagnostics
+            texts = read_bundle(Path(file), reply.limits).sources.texts if is_bundle(file) else None
+            said += examples_of(game, texts, own_only=True).diagnostics
             reply.report(said)
         errors = sum(each.severity == "error" for each in said)
         warnings = len(said) - errors
