@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.battle.battle import Battle
 from skirmishlang.board.pieces import Model
 from skirmishlang.campaign import changes as c
@@ -29,6 +30,10 @@ from skirmishlang.program.core_names import CoreField
 from skirmishlang.syntax import declarations as written
 
 _DECLARES = (written.Template, written.Field, written.WordKind)
+_ONLY_THE_CAMPAIGNS = advise(
+    "take that out of the force's `uses`, or first amend the campaign to have it",
+    ByCommand(", with `campaign amend --with`"),
+)
 
 
 class Enrolled(NamedTuple):
@@ -42,12 +47,19 @@ def read_force(rules: Rules, source: Source, entry: int) -> Game:
     stem = posixpath.basename(source.name).rpartition(".")[0]
     file = f"force_{entry}/{plain_name(stem)}{SUFFIX}"
     game = rules.game(None, {file: source.text}, file)
-    found = tuple(_as_found(each, file, source) for each in game.diagnostics)
+    found = tuple(_as_found(_for_a_player(each), file, source) for each in game.diagnostics)
     if game.errors:
         raise SkirmishError(*(each for each in found if each.severity == "error"))
     if not _layer(game).is_a_force:
         advice = "a force's file starts with `force`"
         raise error("not-a-force", f"{source.shown} is not a force", Span(source), advice)
+    layers = _layer(game).sees
+    if new := [
+        it.title for it in layers if it.adds_rules and it.source.name not in rules.ruled.texts
+    ]:
+        message = f"this force would bring the rules of {listed(new)} into the campaign"
+        span = evolve(_layer(game).span, source=source)
+        raise error("rules-in-force", message, span, _ONLY_THE_CAMPAIGNS)
     for unit in _pieces(game).forces:
         for dice in (it.count for it in unit.squads if it.count and it.count.gives == t.DICE):
             if dice.span.source.name == file:
@@ -83,6 +95,14 @@ def enrol(force: Game, rules: Rules, player: str, entry: int, taken: set[str]) -
     joined = c.Joined(roll.ids[roll.side], player, roll.name, layer.title, tactics, file, texts)
     changes = (joined, *roll.changes())
     return Enrolled(joined, changes, tuple(roll.story))
+
+
+def _for_a_player(diagnostic: Diagnostic) -> Diagnostic:
+    """A force is read under the season's own files, wherever its own file lies."""
+    if diagnostic.code != "missing-file":
+        return diagnostic
+    message = f"the campaign has no file {diagnostic.span.text}, and a force can use no other"
+    return evolve(diagnostic, message=message, advice=_ONLY_THE_CAMPAIGNS)
 
 
 def _as_found(diagnostic: Diagnostic, file: str, source: Source) -> Diagnostic:

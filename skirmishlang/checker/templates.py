@@ -48,6 +48,10 @@ def build_field(checker: Checker, entry: Entry, field: code.Field) -> None:
             if field.is_own and field.owner != "gear":
                 advice = f"take out `own`, or write `own stat gear.{field.name}`"
                 checker.report.error("not-here", "only gear has `own` stats", field.span, advice)
+            is_in_a_library = entry.layer.kind == "library" and entry.category == Category.STAT
+            if "shared" in version.kind and not is_in_a_library:
+                message, advice = "only a library's stats are shared", "take out `shared`"
+                checker.report.error("not-here", message, field.span, advice)
             if version.until:
                 checker.expiries.append((field, version.until.phase))
                 field.waits_for_its_go = version.until.waits_for_its_go

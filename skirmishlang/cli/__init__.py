@@ -38,10 +38,30 @@ _COMMANDS = (
 )
 
 
+def _warn_of_repeats(command: click.Command | None, arguments: list[str]) -> None:
+    """Click takes the last value of an option, and drops the others without a word."""
+    given = [each.partition("=")[0] for each in arguments]
+    for option in command.params if command else ():
+        is_single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if is_single and sum(map(given.count, option.opts)) > 1:
+            name = max(option.opts, key=len)
+            click.echo(f"warning: {name} takes one value, so only the last counts", err=True)
+
+
 class _Commands(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         with guarded_output():
             return super().main(*arguments, **options)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if isinstance(command, click.Group) and rest:
+            _warn_of_repeats(command.get_command(ctx, rest[0]), rest)
+        else:
+            _warn_of_repeats(command, rest)
+        return name, command, rest
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_COMMANDS]  # Here `list` may be the module of that command.

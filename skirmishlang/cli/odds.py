@@ -17,6 +17,7 @@ from skirmishlang.cli.options import FILE, Layers, Playing, plays
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.cli.seating import let_bots_practise, tell_of_bots
 from skirmishlang.formats.safe_write import check_writable, write_whole
+from skirmishlang.names import listed
 
 _SIGN_OF_DICE = re.compile(
     r"(?<![\w.])\d*d\d+(?:in|cm|mm|ft)?(?![\w.])|\w\(|^[\d\s()+*/-]+$|^(?:roll|draw from) ", re.I
@@ -120,7 +121,9 @@ def command(
         if report:
             from skirmishlang.views.odds_page.page import odds_page
 
-            write_whole(report, odds_page(answer), game.inputs)
+            changes = [*layers.house_rules, *layers.settings]
+            notes = [*answer.notes, *([f"This is with {listed(changes)}."] if changes else [])]
+            write_whole(report, odds_page(answer._replace(notes=notes)), game.inputs)
     if battle:
         tell_of_bots(reply, seats_of([battle]))
 

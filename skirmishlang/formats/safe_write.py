@@ -1,14 +1,23 @@
-"""Files are written whole or not at all, and never over one of the inputs."""
+"""Files are written whole or not at all, and never over an input or what cannot be made again."""
 
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from skirmishlang.diagnostics import SkirmishError, error, whole_file
+
+_HEADER_BYTES = 16_384
+# Each of these gives way only to another of its sort.
+_IRREPLACEABLE = {
+    "a campaign's ledger": re.compile(rb'{"format":"skirmishlang ledger"'),
+    "a game that people played": re.compile(rb'{"format":"skirmishlang log".*?"people":\["'),
+}
+_NO_RULES = (b"{", b"<", b"PK\x03\x04")  # A log, a page and a bundle begin so.
 
 
 def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -32,6 +41,8 @@ def write_whole(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".skirmish-{os.urandom(6).hex()}.part")
     try:
+        if target.exists() and (held := _would_be_lost(target, data)):
+            raise _unwritable(path, f"it holds {held}, which would be lost")
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
@@ -44,6 +55,15 @@ def write_whole(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _would_be_lost(path: Path, new: bytes) -> str | None:
+    if path.suffix.lower() == ".skirm":
+        return "rules" if new.startswith(_NO_RULES) and path.stat().st_size else None
+    with path.open("rb") as file:
+        old = file.read(_HEADER_BYTES)
+    lost = (it for it, sign in _IRREPLACEABLE.items() if sign.match(old) and not sign.match(new))
+    return next(lost, None)
 
 
 def reason_for(failure: Exception) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, Span
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
@@ -12,6 +13,16 @@ _IN_A_FORCE = (
     *(written.Header, written.Credit, written.Uses, ast.Wording, written.Side),
     *(written.Template, written.Field, written.WordKind),
 )
+_ALTERS_PLAY = (
+    *(written.Trigger, written.Modifier, written.Amendment, written.Assignment, written.Removal),
+    *(written.NewPhase, written.Schedule, written.Alongside, written.Lasts, written.Die),
+)
+
+
+def alters_play(line: ast.Node) -> bool:
+    """Whether a line takes effect by itself, though nothing names it."""
+    is_a_goal = isinstance(line, written.Routine) and line.kind == Category.VICTORY
+    return is_a_goal or isinstance(line, _ALTERS_PLAY)
 
 
 def check_contents(file: ast.File, kind: str, span: Span, report: Report) -> None:

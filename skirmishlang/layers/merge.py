@@ -7,6 +7,7 @@ from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, Span
 from skirmishlang.layers.fixed_fields import instead_of_changing, is_fixed
 from skirmishlang.layers.forces import seat_forces
+from skirmishlang.layers.namesakes import settle_namesakes
 from skirmishlang.layers.order_of_play import change_schedule, insert_phase
 from skirmishlang.layers.own_fields import (
     KINDS,
@@ -69,6 +70,7 @@ def merge(layers: list[Layer], report: Report) -> Rulebook:
         for step in (merger.declare, merger.declare_fields, merger.amend):
             for line in layer.declarations:
                 step(line, layer)
+    settle_namesakes(merger.book)
     merger.hand_out_units()
     seat_forces(merger.book, merger.enter_unit)
     merger.set_fields_of_pieces()

@@ -47,10 +47,14 @@ class Entry:
     # `setting unit.x` makes a setting and a stat, each the twin of the other.
     twin: Entry | None = None
     hides: Entry | None = None  # A shipped name that has given way to it without a word.
+    shared_with: list[Layer] = field(factory=list)  # Those whose own stat of this name it is too.
 
     @property
     def key(self) -> str:
         return qualified(self.owner, self.name.key)
+
+    def is_in(self, layers: Container[Layer]) -> bool:
+        return self.layer in layers or any(each in layers for each in self.shared_with)
 
 
 @define
@@ -131,7 +135,7 @@ class Rulebook:
             entry
             for entry in self._by_key.get(key, ())
             # A side has one bot for the whole battle, so all files add to the same tactics.
-            if (entry.layer in ranks or entry.category == Category.TACTICS)
+            if (entry.is_in(ranks) or entry.category == Category.TACTICS)
             and (among is None or entry.category in among)
         ]
         return sorted(found, key=lambda entry: ranks.get(entry.layer, len(ranks)))
@@ -140,7 +144,7 @@ class Rulebook:
         ranks = self._seen_from(source)
         for entry in self.entries:
             wanted = among is None or entry.category in among
-            if wanted and entry.layer in ranks and not entry.removed and entry.name.text:
+            if wanted and entry.is_in(ranks) and not entry.removed and entry.name.text:
                 yield entry
 
     def pieces(self, category: Category) -> list[Entry]:

@@ -9,7 +9,7 @@ from attrs import define, field
 
 from skirmishlang.advice import Facility, advise
 from skirmishlang.diagnostics import Diagnostic, Fault, Report, Source, Span
-from skirmishlang.layers.file_kinds import check_contents
+from skirmishlang.layers.file_kinds import alters_play, check_contents
 from skirmishlang.layers.sources import SHIPPED, SUFFIX, Shelf
 from skirmishlang.limits import Limits
 from skirmishlang.names import listed
@@ -50,6 +50,12 @@ class Layer:
         """Whether it is the library that every campaign uses."""
         name = self.source.name
         return name.startswith(f"{SHIPPED}/") and name.endswith(f"/{CAMPAIGNS}{SUFFIX}")
+
+    @property
+    def adds_rules(self) -> bool:
+        """Whether a battle of its game goes otherwise just because this is in use."""
+        is_an_extra = self.kind != "ruleset" and not self.is_for_campaigns
+        return is_an_extra and any(map(alters_play, self.declarations))
 
     @property
     def source(self) -> Source:
@@ -218,9 +224,11 @@ class Stack:
             return
         layer.forces[line] = force
         self._see(layer, [force])
-        for rules in (it for it in force.sees if it.kind == "house rules" and it not in before):
-            message = f"this force brings the house rules {rules.title} into the battle"
-            advice = "if all agree to them, name them in the scenario's own `uses` line"
+        if brought := [it.title for it in force.sees if it not in before and it.adds_rules]:
+            message = f"this force brings the rules of {listed(brought)} into the battle"
+            advice = (
+                "they apply to every side. If all agree, name them in the scenario's `uses` line"
+            )
             self.report.warn("rules-in-force", message, force.span, advice)
 
     def _wrong_game(self, line: written.Uses, name: ast.Name, game: Layer, playing: Layer) -> None:

@@ -92,7 +92,12 @@ class Describer:
     def heading(self, entry: Entry) -> str:
         heading = f"{self.category(entry)} {full_name(entry)}"
         if field := self.checker.fields.get(entry):
-            return "lasting " * field.lasts + heading + _giving(field.type)
+            return (
+                "shared " * bool(entry.shared_with)
+                + "lasting " * field.lasts
+                + heading
+                + _giving(field.type)
+            )
         if routine := self.checker.routines.get(entry):
             own = routine.parameters[bool(entry.owner) :]
             inside = ", ".join(f"{each.name}{_giving(each.type)}" for each in own)

@@ -144,3 +144,10 @@ def test_an_action_as_a_value_points_to_the_order():
     game = game_of(OWN.format(before="stop") + "lasts 1 turn\n")
     (warning,) = battle_odds(game, "strike(Ash, Grub)").warnings
     assert '--order "Ash: strike Grub"' in warning.help
+
+
+@pytest.mark.parametrize(("size", "is_told"), [(6, True), (1, False)])
+def test_an_order_to_a_unit_whose_models_act_singly_says_that_it_is_for_one(size, is_told):
+    game = field("simplified", f"{size} Chump with Bow", "4 Chump at (4, 12)")
+    notes = " ".join(opening_odds(game, "Reds: shoot Blues").notes)
+    assert ("just one of the 6 in Reds" in notes) == is_told

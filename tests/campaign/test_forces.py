@@ -129,3 +129,24 @@ def test_a_force_that_is_given_wrongly(skirmish, options, words):
 def test_a_force_of_another_game_is_refused(skirmish):
     said = skirmish("check", "crossroads", "--force", "Tan=greys.skirm", "--json", status=1).json
     assert said["diagnostics"][0]["code"] == "wrong-game"
+
+
+@pytest.mark.parametrize(
+    ("used", "is_told"),
+    [("winter_league", True), ("simplified, weather", True), ("simplified, points_limits", False)],
+)
+def test_a_force_that_brings_rules_into_a_battle_is_told_of(used, is_told):
+    Path("more.skirm").write_text(f'force "More"\nuses {used}\nside More:\n    Ann: Boss\n')
+    game = load("old_wall", [ForceFor("Rangers=more.skirm")], ["check_forces=no"])
+    assert [each.code for each in game.diagnostics] == ["rules-in-force"] * is_told
+
+
+@pytest.mark.parametrize(
+    ("used", "words"),
+    [("weather", "the rules of Weather into"), ('"ours.skirm"', 'has no file "ours.skirm"')],
+)
+def test_a_campaign_takes_no_rules_from_a_force(skirmish, used, words):
+    text = f'force "More"\nuses simplified, {used}\nside More:\n    Ann: Boss\n'
+    Path("more.skirm").write_text(text)
+    skirmish("campaign", "start", "winter_league", "club.ledger")
+    assert words in club.Club(skirmish).refused("join", "more.skirm")["message"]

@@ -137,3 +137,14 @@ def test_a_report_has_a_bar_for_each_value_and_keeps_text_as_text(skirmish, tmp_
     html = page.read_text("utf-8")
     assert html.count("<rect") == 2
     assert ('<rect width="50.00%"' in html, "33.33%" in html, "<b>" in html) == (True, True, False)
+
+
+def test_a_page_of_odds_says_what_was_changed(skirmish):
+    skirmish("odds", "simplified", "--of", "d6", "--set", "melee_hit=2+", "--report", "a.html")
+    assert "This is with melee_hit=2+." in Path("a.html").read_text("utf-8")
+
+
+def test_an_option_that_is_given_twice_is_told_of(skirmish):
+    assert "warning" not in skirmish("odds", "simplified", "--of", "d6").stderr
+    told = skirmish("odds", "simplified", "--of", "d6", "--of=d4").stderr
+    assert "--of takes one value, so only the last counts" in told

@@ -163,6 +163,13 @@ class _Opening(Bot):
         return fallback or opening._replace(picture=opening.picture._replace(turn=1)), False
 
     def notes(self) -> Iterator[str]:
+        wanted = self._routine.parameters[0].type
+        if isinstance(self._actor, Unit) and wanted == t.MODEL and len(self._actor.roster) > 1:
+            name = spaced(self._routine.name)
+            yield (
+                f"In these rules models {name} one by one, so this is for just one of the "
+                f"{len(self._actor.roster)} in {self._actor.name}."
+            )
         if self._left_out:
             phases = listed(self._left_out)
             yield f"No dice are rolled before the order, so this leaves out {phases}."
