@@ -27,6 +27,11 @@ class Facility(Enum):
     MAKE_BUNDLE = auto()
     REMAKE_BUNDLE = auto()
     CHANGE_BUNDLE = auto()
+    IMPORT_AS_FORCE = auto()
+    IMPORT_WITH_RULES = auto()
+    OPEN_AS_IT_IS = auto()
+    NAME_THE_SIDE = auto()
+    BRACKETS_ARE_POINTS = auto()
 
 
 @frozen
@@ -53,13 +58,21 @@ class WatchBattle:
 
 
 @frozen
+class NameColumn:
+    """Says what a column or a stat of an army list holds."""
+
+    heading: str
+    meaning: str
+
+
+@frozen
 class ByCommand:
     """Words that only the command line has any use for."""
 
     words: str
 
 
-Remedy = Facility | RaiseLimit | ExplainRule | UseSeed | WatchBattle | ByCommand
+Remedy = Facility | RaiseLimit | ExplainRule | UseSeed | WatchBattle | NameColumn | ByCommand
 Wording = Callable[[Remedy], str]
 
 
@@ -135,6 +148,18 @@ def for_the_command_line(remedy: Remedy) -> str:
             return "ask for another copy, made with `skirmish pack`"
         case Facility.CHANGE_BUNDLE:
             return "to change a bundle, `skirmish unpack` it, edit the files, and pack them again"
+        case Facility.IMPORT_AS_FORCE:
+            return "add --force"
+        case Facility.IMPORT_WITH_RULES:
+            return "add --with"
+        case Facility.OPEN_AS_IT_IS:
+            return "give it to `skirmish run` or `skirmish check`"
+        case Facility.NAME_THE_SIDE:
+            return "add --side"
+        case Facility.BRACKETS_ARE_POINTS:
+            return "add --brackets points"
+        case NameColumn(heading, meaning):
+            return f"--column {heading}={meaning}"
         case RaiseLimit(name, to):
             return f"If this is meant, raise it with --limit {name}={to}"
         case ExplainRule(file, rule):

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from skirmishlang.checker.checker import Checker
 from skirmishlang.cli.options import FILE, Layers, layered
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.cli.unpacked import as_unpacked
-from skirmishlang.diagnostics import Diagnostic, SkirmishError, error, whole_file
+from skirmishlang.diagnostics import SkirmishError, error, whole_file
 from skirmishlang.formats.bundle import Bundle
 from skirmishlang.formats.log import is_log, read_log
 from skirmishlang.formats.recording import Recording
@@ -20,20 +19,15 @@ from skirmishlang.formats.safe_write import check_writable, write_whole
 from skirmishlang.inputs import bundled_game, open_game
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.loading import Game
-from skirmishlang.names import counted, listed, spaced
+from skirmishlang.names import spaced
 from skirmishlang.reference.changes.battles import battle_changes
 from skirmishlang.reference.changes.changes import Change, changes_between
-from skirmishlang.reference.changes.house_rules import are_unused, as_house_rules
-from skirmishlang.reference.changes.items import Topic
+from skirmishlang.reference.changes.house_rules import as_house_rules
 from skirmishlang.reference.changes.shipped_edits import grouped_by_release, shipped_edits
+from skirmishlang.reference.changes.telling import left_out_of
 from skirmishlang.views.terminal.changes import draw_changes
 
 _NO_LAYERS = Layers((), ())
-_UNUSED = "these cannot be taken out, but no rule uses them any more"
-_BEYOND_REACH = (
-    "house rules cannot take out a field, or a trigger, modifier or added `require` that has no "
-    "`as` name, and they cannot outdo a --set. For those, edit the rules themselves."
-)
 
 
 class _Opened(NamedTuple):
@@ -101,7 +95,7 @@ def command(
         write_whole(output, written.text, inputs)
         reply.keys |= {"file": str(output), "left_out": [e.as_json() for e in written.left_out]}
         reply.say(f"Wrote {output}.")
-        reply.report(_left_out(written.left_out, output))
+        reply.report(left_out_of(str(output), written.left_out))
 
 
 def _open(name: str, layers: Layers, reply: Reply) -> _Opened:
@@ -143,18 +137,3 @@ def _tell_of_edits(name: str, reply: Reply) -> None:
     else:
         reply.say(f"The shipped rules of {name} have not been edited.")
         reply.say("To compare it with something, name that too, or add --with or --set.")
-
-
-def _left_out(changes: list[Change], output: Path) -> Iterator[Diagnostic]:
-    rules = [each for each in changes if each.topic == Topic.RULES and not each.is_wording]
-    table = [each for each in changes if each.topic == Topic.TABLE and not each.is_wording]
-    words = [each for each in changes if each.is_wording]
-    for some, reason, advice in (
-        (rules, "that house rules cannot say", _UNUSED if are_unused(rules) else _BEYOND_REACH),
-        (table, "to the board, the forces or the orders", "send the scenario too"),
-        (words, "of wording only", "this makes no difference to play"),
-    ):
-        if some:
-            names = listed(dict.fromkeys(each.name for each in some))
-            message = f"{output} lacks {counted(len(some), 'change')} {reason}: {names}"
-            yield Diagnostic("left-out", message, whole_file(output), advice, "warning")

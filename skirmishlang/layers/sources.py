@@ -96,6 +96,11 @@ def _unknown_rules(name: str, known: Iterable[str]) -> Fault:
     return Fault("unknown-rules", f"there are no shipped rules called {name}", advice)
 
 
+def gift_of(force_file: str, side: str) -> str:
+    """The text of house rules by which a force takes a side's place."""
+    return f'house rules "A Force"\nchange side {as_written(side)}:\n    uses "{force_file}"\n'
+
+
 class DiskShelf:
     def __init__(self, limits: Limits, unsaved: Mapping[Path, str] | None = None) -> None:
         self.limits = limits
@@ -119,9 +124,7 @@ class DiskShelf:
     def giving(self, side: str, force: Source, folder: str) -> Source:
         """House rules that give a force to a side, as if they were a file beside it."""
         file = self._files[force.name].name
-        lines = (f"change side {as_written(side)}:", f'    uses "{file}"')
-        text = "\n".join(['house rules "A Force"', *lines, ""])
-        source = Source(posixpath.join(folder, f"giving_{file}"), text, "--force")
+        source = Source(posixpath.join(folder, f"giving_{file}"), gift_of(file, side), "--force")
         self._files[source.name] = self._files[force.name]
         return source
 

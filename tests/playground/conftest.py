@@ -1,3 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.playground.losses", "tests.playground.visiting")
+pytest.register_assert_rewrite(
+    "tests.playground.losses", "tests.playground.tools", "tests.playground.visiting"
+)

@@ -22,12 +22,18 @@ from skirmishlang.playground.worker.mistakes import for_the_page
 from tests.playground.asking import DUEL, ask, work_of
 
 PACKAGE = Path(skirmishlang.__file__).parent
-COMMAND = re.compile(r"`skirmish |[\s`]--[a-z]")
+COMMAND = re.compile(r"`skirmish |[\s`]--[a-z]|pip install")
 # The page shows no diagnostic that these make.
 COMMAND_LINE_ONLY = (
-    *("advice.py", "inputs.py", "verifying.py", "cli/", "tools/export/", "formats/roster/"),
+    *(
+        "advice.py",
+        "inputs.py",
+        "verifying.py",
+        "cli/",
+        "tools/export/",
+    ),
     *("live/session/saved_game.py", "analysis/simulation/cluster.py"),
-    *("analysis/simulation/workers.py", "views/simulation/"),
+    *("analysis/simulation/workers.py", "views/simulation/terminal.py"),
 )
 
 

@@ -8,6 +8,8 @@ from skirmishlang.playground.site.pins import EDITOR, Package
 from tests.browser import DESKTOP, PHONE, scrolls_sideways
 from tests.playground.asking import DUEL, ask, shipped_work, work_of
 from tests.playground.losses import *  # noqa: F403
+from tests.playground.tools import *  # noqa: F403
+from tests.playground.tools import screens_of_the_tools
 from tests.playground.visiting import (  # noqa: F401
     built,
     chromium,
@@ -327,6 +329,7 @@ def screens(page):
     show(page, "sheets")
     page.wait_for_selector("#print:enabled")
     yield "sheets"
+    yield from screens_of_the_tools(page)
     show(page, "play")
     yield "play"
     page.click("#play form .primary")

@@ -1,8 +1,6 @@
-import re
-
 import pytest
 
-from tests.playground.asking import DUEL, Page, Refusal, ask, shipped_work, work_of
+from tests.playground.asking import DUEL, Refusal, ask, shipped_work, work_of
 
 
 def cut(text, found):
@@ -50,49 +48,6 @@ def test_the_board_shows_where_the_rules_would_deploy():
     assert ask("board", work=work_of(DUEL + "nonsense\n")) is None
 
 
-def simulated(work, batches, compare=False):
-    """Gives the last standing and the results. Each batch is played by another worker."""
-    page, terms = Page(), {"work": work, "compare": compare, "seed": "3"}
-    page.ask("simulation.begin", **terms, battles=max(stop for _, stop in batches))
-    for start, stop in batches:
-        findings = ask("play_batch", **terms, start=start, stop=stop)["findings"]
-        standing = page.ask("simulation.count", start=start, findings=findings)
-    return standing, page.ask("simulation.results")
-
-
-def test_batches_in_any_order_count_as_the_command_does(skirmish):
-    standing, _ = simulated(shipped_work("old_wall"), [(7, 12), (0, 3), (3, 7)])
-    wins = skirmish("simulate", "old_wall", "--battles=12", "--seed=3", "--jobs=1", "--json")
-    assert standing["so_far"] == ", ".join(f"{k} {n}" for k, n in wins.json["wins"].items() if n)
-    assert standing["is_finished"]
-
-
-def test_a_stopped_simulation_leaves_out_no_battle_before_its_last():
-    standing, results = simulated(work_of(DUEL), [(0, 2), (4, 6)])
-    assert (standing["is_finished"], results["played"]) == (False, 2)
-
-
-def test_a_fault_in_another_worker_ends_the_simulation_and_has_its_line():
-    standing, results = simulated(
-        work_of(DUEL + 'at end of turn:\n    if 1 / (turn - 1) > 0: say "so"\n'), [(0, 2)]
-    )
-    (mistake,) = results["mistakes"]
-    assert (standing["is_finished"], results["page"]) == (True, None)
-    assert (mistake["file"], mistake["line"]) == ("a.skirm", DUEL.count("\n") + 2)
-
-
-def test_the_results_name_no_command_even_when_no_battle_ends():
-    work = work_of(DUEL + "orders:\n    turn 1:\n        Hawk: shoot Mob\n")
-    words = re.sub("(?s)<style>.*</style>|<[^>]*>", " ", simulated(work, [(0, 3)])[1]["page"])
-    assert "Unfinished" in words
-    assert not re.search(r"skirmish |--[a-z]", words)
-
-
-def test_house_rules_can_be_compared_with_none():
-    work = work_of(DUEL, ["club.skirm"], club='house rules "Club"\namends simplified\n')
-    assert "without house rules" in simulated(work, [(0, 2)], compare=True)[1]["page"]
-
-
 def test_odds_of_dice_and_of_a_battle():
     rows = ask("odds", work=work_of(DUEL), of="2d6", is_of_dice=True)["answers"][0]["tables"][0][
         "rows"
@@ -110,7 +65,7 @@ def test_odds_of_dice_and_of_a_battle():
     [
         ("run", {"seed": "1e3"}, "A seed is a whole number"),
         ("run", {"seed": "9" * 19}, "A seed is a whole number"),
-        ("simulation.begin", {"battles": 0}, "from 1 to"),
+        ("simulation.begin", {"sort": "wins", "battles": 0}, "from 1 to"),
         ("odds", {"of": "shoot(Hawk, Mob)", "is_of_dice": True}, "is an action.*One attack"),
         ("odds", {"of": "shoot(Hawk, Mob)", "is_of_dice": False}, "is an action.*One attack"),
         ("odds", {"of": "winer", "is_of_dice": False}, "winner"),

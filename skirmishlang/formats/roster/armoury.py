@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from attrs import Factory, define, frozen
 
+from skirmishlang.advice import Facility, advise
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report, SkirmishError
 from skirmishlang.formats.roster.army import ListedItem
@@ -91,8 +92,10 @@ class Armoury:
     ) -> Carried:
         cell, known = item.name, [each.kind.name for each in self._vocabulary.gear.values()]
         if cell.is_cell and sorted(key_of(cell.text)) in (sorted(key_of(each)) for each in known):
-            advice = (
-                f"{suggestion(cell.text, known)} If not, declare it in house rules, and add --with."
+            advice = advise(
+                f"{suggestion(cell.text, known)} If not, declare it in house rules, and ",
+                Facility.IMPORT_WITH_RULES,
+                ".",
             )
             raise cell.error(
                 "unknown-gear", f"these rules have no weapon or gear called {cell.text}", advice

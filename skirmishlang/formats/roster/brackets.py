@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.names import clipped
@@ -55,8 +56,8 @@ class Brackets:
         if key not in self.questions:
             text = f"in `{clipped(place.text, 60)}`, is {number} the number of models, or points?"
             self.questions[key] = BracketQuestion(key, text)
-            advice = (
+            advice = ByCommand(
                 "add --brackets models or --brackets points, or --brackets name if it is part of "
                 f"the name. For numbers written in this way alone, --brackets {shape}=models"
             )
-            self._report.extend(place.error("unclear-bracket", text, advice).diagnostics)
+            self._report.extend(place.error("unclear-bracket", text, advise(advice)).diagnostics)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from skirmishlang.advice import NameColumn, advise
 from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.army import PRICES, ListedSquad
 from skirmishlang.formats.roster.columns import Headings
@@ -47,17 +48,17 @@ def settle_costs(
         return
     is_plain = stat.key not in headings.vocabulary.stats and "profile" not in first.entry.headed
     looks_whole = is_plain and all(each.number >= _CHEAPEST_MODEL * each.models for each in several)
-    flag = f"--column {first.cell.letters}"
+    letters = first.cell.letters
     if proved == {"row"} or (looks_whole and not proved):
         for each in (each for each in costs if each.squad.points is None):
             each.squad.stats = [e for e in each.squad.stats if e.value is not each.cell]
             price_row(each.squad, each.number)
         message = "this is taken to be the cost of the whole row, which its models share"
-        advice = f"if it is that of each model, add {flag}=points"
+        advice = advise("if it is that of each model, add ", NameColumn(letters, "points"))
         report.extend([] if proved else [first.cell.warning("whose-points", message, advice)])
     elif proved != {"model"}:
         message = "this is taken to be the cost of each model"
-        advice = f"if it is that of the whole row, add {flag}=row_points"
+        advice = advise("if it is that of the whole row, add ", NameColumn(letters, "row_points"))
         report.extend([first.cell.warning("whose-points", message, advice)])
 
 

@@ -6,6 +6,7 @@ import re
 
 from attrs import define, field
 
+from skirmishlang.advice import NameColumn, advise
 from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.army import ListedStat
 from skirmishlang.formats.roster.cells import Row, Sheet, SheetCell
@@ -66,9 +67,10 @@ def sort_rows(
         for cell in row:
             if cell.column not in columns:
                 message = f"`{cell.text}` is in a column that has no heading"
-                advice = (
-                    f"give it one, or add --column {cell.letters}=notes. "
-                    "In CSV, a cell with a comma in it needs quotes round it"
+                advice = advise(
+                    "give it one, or add ",
+                    NameColumn(cell.letters, "notes"),
+                    ". In CSV, a cell with a comma in it needs quotes round it",
                 )
                 report.extend(cell.error("no-heading", message, advice).diagnostics)
             else:
@@ -99,11 +101,15 @@ def _check_repeats(columns: dict[int, Column], report: Report) -> None:
         meaning, cell = column.stat or column.role, column.heading
         if meaning == "new":
             message = f"it is unclear what `{cell.text}` heads, so this column is kept as notes"
-            advice = f"if it is how many models there are, add --column {cell.letters}=count"
+            advice = advise(
+                "if it is how many models there are, add ", NameColumn(cell.letters, "count")
+            )
             report.extend([cell.warning("unclear-heading", message, advice)])
         elif (first := seen.setdefault(meaning, cell)) is not cell and meaning not in _MAY_REPEAT:
             message = f"both `{cell.text}` and `{first.text}` could give the {meaning}"
-            advice = f"say what one of them holds, as in --column {cell.letters}=profile or =notes"
+            advice = advise(
+                "say what one of them holds, as in ", NameColumn(cell.letters, "profile or =notes")
+            )
             report.extend(cell.error("ambiguous-heading", message, advice).diagnostics)
 
 

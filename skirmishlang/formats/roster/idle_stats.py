@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skirmishlang.advice import NameColumn, advise
 from skirmishlang.diagnostics import Diagnostic
 from skirmishlang.formats.roster.army import POINTS
 from skirmishlang.formats.roster.columns import Headings
@@ -26,22 +27,24 @@ def idle_stats(table: StatTable, headings: Headings) -> Iterator[Diagnostic]:
     for column in (each for each in idle if each.heading.is_cell):
         lack = "do not use" if column.field else "have no stat called"
         message = f"these rules {lack} {column.name}, so it has no effect on play"
-        advice = "house rules can use it"
+        advice = advise("house rules can use it")
         if match := _likely(column, ungiven):
-            advice = f"if it is {match}, add {_flag(column)}={match}"
+            advice = advise(f"if it is {match}, add ", _meaning(column, match))
         elif names:
-            advice += f". If it is one of {names}, add {_flag(column)}=NAME"
+            advice = advise(advice, f". If it is one of {names}, add ", _meaning(column, "NAME"))
         yield column.heading.warning("new-stat", message, advice)
     if idle := [each for each in idle if not each.heading.is_cell and each.name != POINTS]:
         stats = listed((each.heading.text for each in idle), most=40)
         message = f"these stats of {whose} have no effect on play, as no rule uses them: {stats}"
-        advice = "House rules can use them."
+        advice = advise("House rules can use them.")
         matches = [(each, match) for each in idle if (match := _likely(each, ungiven))]
         for column, match in matches[:3]:
-            advice += f" If {column.heading.text} is {match}, add {_flag(column)}={match}"
-            advice += "." * (len(matches) > 1)
+            guess = f" If {column.heading.text} is {match}, add "
+            advice = advise(advice, guess, _meaning(column, match), "." * (len(matches) > 1))
         if names and not matches:
-            advice += f" To make one of them {names}, add --column STAT=NAME"
+            advice = advise(
+                advice, f" To make one of them {names}, add ", NameColumn("STAT", "NAME")
+            )
         yield idle[0].heading.warning("new-stat", message, advice)
     yield from _guessed_wounds(table, headings)
     for is_used in (True, False):
@@ -59,7 +62,7 @@ def _guessed_wounds(table: StatTable, headings: Headings) -> Iterator[Diagnostic
     if wounds and wounds.field and not wounds.heading.is_cell:
         name = wounds.heading.text
         if len(name) == 1 and key_of(name) not in headings.told:
-            advice = f"if it is something else, add {_flag(wounds)}=NAME"
+            advice = advise("if it is something else, add ", _meaning(wounds, "NAME"))
             yield wounds.heading.warning("stat-taken", f"{name} is taken to be wounds", advice)
 
 
@@ -89,6 +92,6 @@ def _likely(column: StatColumn, fields: list[code.Field]) -> str | None:
     return closest(column.name, (each.name for each in fields)) or next(iter(begun + only), None)
 
 
-def _flag(column: StatColumn) -> str:
+def _meaning(column: StatColumn, meaning: str) -> NameColumn:
     heading = column.heading
-    return f"--column {as_written(heading.text) if heading.text else heading.letters}"
+    return NameColumn(as_written(heading.text) if heading.text else heading.letters, meaning)

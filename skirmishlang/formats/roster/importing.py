@@ -7,6 +7,7 @@ from functools import partial
 
 from attrs import Factory, evolve, frozen
 
+from skirmishlang.advice import Facility, NameColumn, advise
 from skirmishlang.diagnostics import Diagnostic, Fault, Report, SkirmishError, whole_file
 from skirmishlang.formats.roster.army import ArmyList
 from skirmishlang.formats.roster.brackets import BracketQuestion, Brackets
@@ -76,7 +77,11 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
     if report.failed:
         return Imported(report.in_order())
     if len(forces.sides) == 1 and not request.as_force:
-        advice = "name the enemy's list too, or add --force to write a force for any scenario"
+        advice = advise(
+            "name the enemy's list too, or ",
+            Facility.IMPORT_AS_FORCE,
+            " to write a force for any scenario",
+        )
         message = "this makes only one side, and a battle needs two"
         report.warn("one-side", message, whole_file(first), advice)
     draft = _Draft.of(forces, lists, request, Placing())
@@ -116,7 +121,11 @@ def _playable(
             return draft
         if found != trouble:
             best, trouble = draft, found
-    advice = "give the scenario what they need, or add --force and use a scenario made for them"
+    advice = advise(
+        "give the scenario what they need, or ",
+        Facility.IMPORT_AS_FORCE,
+        " and use a scenario made for them",
+    )
     report.warn(
         "set-up", f"these rules cannot play on a bare board: {trouble}", whole_file(name), advice
     )
@@ -134,7 +143,7 @@ def _keep_one_side(lists: list[ArmyList], wanted: str | None, report: Report) ->
             else f"a force is one side, and here are {len(names)}"
         )
         choice = listed(map(as_written, names.values()), "or", most=20)
-        raise Fault("which-side", message, f"add --side with one of {choice}")
+        raise Fault("which-side", message, advise(Facility.NAME_THE_SIDE, f" with one of {choice}"))
     for each in lists:
         each.sides = [evolve(s, may_join=True) for s in each.sides if key_of(s.name.text) == key]
     placed = [unit for each in lists for s in each.sides for unit in s.units if unit.position]
@@ -155,5 +164,5 @@ def _traced(found: Diagnostic, draft: _Draft, name: str) -> Diagnostic:
     advice = found.advice
     if line.startswith("stat "):
         heading, stat = place.letters or as_written(place.text), key_of(line.split()[1].strip(":"))
-        advice = f"give it another name, as in --column {heading}=our_{stat}"
+        advice = advise("give it another name, as in ", NameColumn(heading, f"our_{stat}"))
     return evolve(place.warning(found.code, found.message, advice), severity=found.severity)

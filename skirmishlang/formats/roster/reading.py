@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import PurePath
 
+from skirmishlang.advice import Facility, Help, advise
 from skirmishlang.diagnostics import Fault, Report, Source
 from skirmishlang.formats.archives import SIGNS_OF_DAMAGE, is_zip, open_zip, read_entry
 from skirmishlang.formats.roster.army import ArmyList, ListedSide
@@ -68,9 +69,7 @@ class ListReader:
         if _WEB_PAGE.match(start):
             raise _not_read("a web page", _AS_TEXT)
         if _OUR_OWN.match(text[:2000]):
-            raise _not_read(
-                "in skirmishlang already", "give it to `skirmish run` or `skirmish check`"
-            )
+            raise _not_read("in skirmishlang already", advise(Facility.OPEN_AS_IT_IS))
         if re.match(r"<[?!a-zA-Z]", start):
             sides = [self._xml(start, place, stores)]
         elif re.match(r'\{\s*("|\}|$)|\[\s*[{\["]', start):
@@ -164,5 +163,5 @@ class ListReader:
         return reader.read(sheets, title, side)
 
 
-def _not_read(what: str, advice: str = _WE_READ) -> Fault:
+def _not_read(what: str, advice: Help = _WE_READ) -> Fault:
     return Fault("not-a-roster", f"this is {what}: `roster` does not read that", advice)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from attrs import evolve
 
+from skirmishlang.advice import Facility, NameColumn, advise
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.army import POINTS, PRICES, ListedItem, ListedSquad, ListedUnit
@@ -112,7 +113,7 @@ class RowReader:
             return "models"
         if counts:
             message = f"{bare[0]} is not this row's number of models, so it stays in the name"
-            advice = "if it is points, add --brackets points"
+            advice = advise("if it is points, ", Facility.BRACKETS_ARE_POINTS)
             self._report.extend([cell.warning("bracket-kept", message, advice)])
         else:
             self._brackets.ask(shape, number, cell)
@@ -153,9 +154,9 @@ def _position_in(cell: SheetCell) -> str:
     inside = text.strip("() ")
     parts = re.split(" ?; ?|, ", inside) if re.search(";|, ", inside) else inside.split(",")
     if len(parts) != 2 or cell.is_number:
-        advice = (
-            "write something like (14, 20) or reserve. "
-            f"If this column is not for places, add --column {cell.letters}=notes"
+        advice = advise(
+            "write something like (14, 20) or reserve. If this column is not for places, add ",
+            NameColumn(cell.letters, "notes"),
         )
         raise cell.error("bad-cell", f"`{text}` is not a position on the board", advice)
     x, y = (value_in(evolve(cell, typed=each), t.NUMBER).text for each in parts)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from skirmishlang.advice import NameColumn, advise
 from skirmishlang.diagnostics import Fault, Report, SkirmishError
 from skirmishlang.formats.roster.army import ArmyList, ListedSide, ListedSquad, ListedUnit
 from skirmishlang.formats.roster.brackets import Brackets
@@ -47,9 +48,10 @@ class SpreadsheetReader:
     def _sorted(self, sheets: Sequence[Sheet]) -> RosterRows:
         roster, starts = RosterRows(), [self._headings.find(sheet) for sheet in sheets]
         if all(at is None for at in starts):
-            advice = (
+            advice = advise(
                 "head a column Unit or Profile, and others Side, Count, Gear or a stat's name; "
-                "or say what yours mean, as in --column Trupp=unit"
+                "or say what yours mean, as in ",
+                NameColumn("Trupp", "unit"),
             )
             raise Fault("no-headings", "this roster has no row of headings", advice)
         for sheet, at in zip(sheets, starts, strict=True):

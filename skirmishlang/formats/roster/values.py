@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from skirmishlang.advice import NameColumn, advise
 from skirmishlang.diagnostics import Fault
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.limits import Limits
@@ -146,8 +147,12 @@ def read_value(text: str, wanted: t.Type, unit: str, is_number: bool = False) ->
         word = next((each for each in wanted.words if key_of(each) == key_of(text)), None)
         return CellValue(wanted, written_name(word), word) if word else None
     if wanted not in (*_SCANNED.values(), t.LENGTH_DICE):
-        advice = "make this a column of notes with --column, and set it in the scenario"
-        raise Fault("bad-cell", f"a list cannot give {wanted.noun}", advice)
+        way = advise(
+            "make this a column of notes with ",
+            NameColumn("HEADING", "notes"),
+            ", and set it in the scenario",
+        )
+        raise Fault("bad-cell", f"a list cannot give {wanted.noun}", way)
     found = literal(text, is_number)
     if found and (found.type, wanted) in _WITHOUT_A_UNIT:
         if not unit:

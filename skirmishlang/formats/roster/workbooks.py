@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 from attrs import evolve
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.diagnostics import Fault, Source
 from skirmishlang.formats.archives import open_zip, read_entry
 from skirmishlang.formats.roster.cells import SAVE_AS, Sheet, SheetCell
@@ -26,7 +27,9 @@ def read_workbook(data: bytes, source: Source, limits: Limits) -> list[Sheet]:
     try:
         from openpyxl.reader.excel import ExcelReader
     except ImportError:
-        advice = 'save it as CSV, or install that with: pip install "skirmishlang[xlsx]"'
+        advice = advise(
+            "save it as CSV", ByCommand(', or install that with: pip install "skirmishlang[xlsx]"')
+        )
         raise Fault("no-xlsx", "reading a workbook needs the extra `xlsx`", advice) from None
     try:
         parts = _text_parts(data, limits)

@@ -2,7 +2,7 @@
 // if it is still wanted, and is about the work as it now stands.
 
 import { notify } from "./notices.js";
-import { desk, Stopped } from "./python.js";
+import { desk, Refusal, Stopped } from "./python.js";
 import { work } from "./work.js";
 
 // Asks again if the text changes meanwhile. Throws Stopped if the `signal` calls it off, or if
@@ -27,7 +27,18 @@ export function openOther(content, options) {
 
 // For a request that brings files, either into the open work or as work of their own.
 export async function bringIn(request, given, signal) {
-  const { work: content, is_new, shown, notes } = await askOfTheWork(request, given, signal);
+  takeIn(await askOfTheWork(request, given, signal));
+}
+
+// For what was found out about one revision of the work, and may be untrue of any other.
+export async function bringInUnlessChanged(revision, request, given, signal) {
+  const answer = await askOfTheWork(request, given, signal);
+  if (revision !== work.revision)
+    throw Refusal.saying("Your work has changed since this was found, so it is left as it is.");
+  takeIn(answer);
+}
+
+function takeIn({ work: content, is_new, shown, notes }) {
   if (!is_new) work.change({ ...content, shown });
   else if (!openOther(content, { shown })) return;
   if (notes.length) notify(notes.join(" "), { stays: true });

@@ -4,8 +4,11 @@ import { found, onCheck } from "./checking.js";
 import { closing, openDialog, tile, tiles } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
 import { askOfTheWork, bringIn } from "./edits.js";
+import { offerSides } from "./forces.js";
+import { offerImport } from "./lists.js";
 import { notify } from "./notices.js";
 import { showPane } from "./tabs.js";
+import { offerVersions } from "./versions.js";
 import { work } from "./work.js";
 
 const STARTERS = {
@@ -44,6 +47,8 @@ function sayIfIdle() {
   const isIdle = found.idle_files.includes(name) && ![work.main, ...work.with].includes(name);
   const [words, offer, task] = {
     "house rules": ["These house rules are not in force.", "Put them in force", () => putInForce(name)],
+    force: ["This force is not in the battle.", "Give it a side", () => offerSides(name)],
+    campaign: ["This campaign is not the one in use.", "Use it", () => work.change({ main: name })],
     scenario: ["This is not the battle on the board.", "Make it the battle", () => work.change({ main: name })],
   }[found.kinds[name]] ?? [`The battle does not use this file. It would with: uses "${name}"`];
   byId("idle").hidden = !isIdle;
@@ -71,7 +76,8 @@ function newFile() {
   const starters = Object.entries(STARTERS).map(([kind, words]) =>
     tile(...words, (signal) => startFile(kind, field.value, signal)),
   );
-  openDialog("A new file", labelled(field), tiles("", starters));
+  const list = tile("From an army list", "A scenario or a force, from a file or pasted text.", offerImport);
+  openDialog("A new file", labelled(field), tiles("", [...starters, list]));
 }
 
 async function tidy(signal) {
@@ -127,6 +133,7 @@ function fileMenu() {
   const name = work.shown;
   const choices = [
     tile("Tidy", "Even out the spacing, and line up tables.", tidy),
+    tile("What changed", "Compare this work with another version.", offerVersions),
     tile("Rename", "A “uses” line that names it must be changed to match.", rename),
     Object.keys(work.files).length > 1 && tile("Delete", "Take it out of this work.", remove),
   ];

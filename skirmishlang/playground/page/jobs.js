@@ -1,7 +1,7 @@
 // What the panes with long jobs share: a form, a progress bar with a stop button, and a result.
 
 import { onBoard } from "./checking.js";
-import { button, byId, element } from "./dom.js";
+import { all, button, byId, element } from "./dom.js";
 import { listMistakes } from "./notices.js";
 import { borrow, giveBack, Refusal, Stopped, warmUp } from "./python.js";
 import { onPane } from "./tabs.js";
@@ -89,6 +89,12 @@ export class JobPane {
     this.words.textContent = words;
     if (share === undefined) this.bar.removeAttribute("value");
     else this.bar.value = share;
+  }
+
+  // Shows only those fieldsets that are for what the form's `sort` asks.
+  showSort() {
+    for (const each of all("[data-sort]", this.form))
+      each.hidden = each.disabled = each.dataset.sort !== this.fields.sort.value;
   }
 
   warn(mistakes) {

@@ -1,9 +1,10 @@
-// The battle's title, and the house rules that are in force or left out.
+// The battle's title, and the house rules and forces that are in play or left out.
 
 import { found, onCheck } from "./checking.js";
 import { openDialog, tile, tiles } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
 import { putInForce, shortName, startFile, unusedName } from "./files.js";
+import { offerSides } from "./forces.js";
 import { notify } from "./notices.js";
 import shipped from "./shipped.js";
 import { work } from "./work.js";
@@ -29,13 +30,16 @@ function inForce(list, item, words) {
 
 function leftOut(name) {
   const words = wordsFor(name);
+  if (found.kinds[name] === "force")
+    return chip(`${words}: no side`, "+", `Give ${words} a side`, () => offerSides(name), "layer idle");
   const add = () => putInForce(name);
   return chip(`${words}: not in force`, "+", `Play with ${words}`, add, "layer idle");
 }
 
 function draw() {
   const idle = found.idle_files.filter(
-    (name) => found.kinds[name] === "house rules" && work.has(name) && !work.with.includes(name),
+    (name) =>
+      ["house rules", "force"].includes(found.kinds[name]) && work.has(name) && !work.with.includes(name),
   );
   byId("title").textContent = work.title;
   document.title = `${work.title} · Skirmishlang`;

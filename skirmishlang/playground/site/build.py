@@ -22,7 +22,7 @@ from skirmishlang.playground.site.pins import EDITOR, PYODIDE
 from skirmishlang.playground.site.python_archive import python_archive
 from skirmishlang.recorder import record, terms_of
 from skirmishlang.tools.new import starter
-from skirmishlang.views.pages import policy_source
+from skirmishlang.views.pages import asset, policy_source
 from skirmishlang.views.report.build import report_html
 from skirmishlang.views.sheet.build import sheet_html
 
@@ -81,9 +81,10 @@ def _index(template: str) -> str:
 
 
 def _framed_scripts() -> str:
-    """Reports and sheets are shown in frames, which this page's policy binds too."""
+    """Reports, sheets and rulebooks are shown in frames, which this page's policy binds too."""
     ((path, text),) = starter("scenario", Path("any")).texts.items()
     game = load_sources(SourceSet({path.name: text}, path.name), installed=True)
     report = report_html(record(game.battle(max_turns=1), terms_of(game, 0, max_turns=1)))
     policies = re.findall("script-src ([^;]+)", html.unescape(report + sheet_html(game)))
+    policies.append(policy_source(asset("book/tables.js")))
     return " ".join(each for each in policies if each != "'none'")

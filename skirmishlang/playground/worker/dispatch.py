@@ -22,9 +22,15 @@ _MODULE_OF = {
         "drag": "drag",
         "files": "share open_link open_files save_bundle",
         "new_files": "new_file free_name",
-        "jobs": "run sheet",
+        "new_rules": "add_house_rules add_setting",
+        "forces": "sides_to_take give_force",
+        "lists": "read_lists add_lists",
+        "versions": "compare difference_as_rules",
+        "jobs": "run",
+        "sheets": "sheets rulebook",
         "odds": "odds attack_odds",
         "simulation": "play_batch",
+        "experiments": "what_to_vary",
     }.items()
     for request in requests.split()
 }

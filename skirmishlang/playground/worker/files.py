@@ -17,6 +17,7 @@ from skirmishlang.layers.sources import SHIPPED, SUFFIX
 from skirmishlang.playground.worker import links
 from skirmishlang.playground.worker.editor_help import kind_of
 from skirmishlang.playground.worker.work import LIMITS, Json, Work
+from skirmishlang.reference.examples import example_texts
 from skirmishlang.syntax.encoding import decode
 
 
@@ -30,8 +31,9 @@ def open_link(fragment: str) -> Json:
 
 def save_bundle(work: Work) -> Json:
     """In Base64, with the names of the files that the battle does not use, which are not in it."""
-    left_out = [name for name in work.texts if name not in work.game.sources.texts]
-    return {"content": b64encode(pack(work.game)).decode(), "left_out": left_out}
+    examples = example_texts(work.game, work.texts)
+    left_out = [name for name in work.texts if name not in {*work.game.sources.texts, *examples}]
+    return {"content": b64encode(pack(work.game, examples)).decode(), "left_out": left_out}
 
 
 def open_files(work: Work, files: list[tuple[str, str]]) -> Json:
@@ -39,21 +41,33 @@ def open_files(work: Work, files: list[tuple[str, str]]) -> Json:
 
     `is_new` is for work of its own, which leaves the open work as it is.
     """
-    contents = [(name, b64decode(content)) for name, content in files]
-    if bundles := [(name, data) for name, data in contents if is_bundle(name) or is_zip(data)]:
-        if files[1:]:
-            raise Fault("not-a-file", f"{bundles[0][0]} is a bundle", "open it on its own")
-        return {"work": _unpacked(*bundles[0]).as_json(), "is_new": True, "notes": []}
-    check_apart(with_suffix(name) for name, _ in contents)
-    texts = {with_suffix(name): _decoded(name, data) for name, data in contents}
-    battles = [name for name, text in texts.items() if kind_of(text) == "scenario"]
+    if (texts := texts_in(files)) is None:
+        return {"work": unpacked(*files[0]).as_json(), "is_new": True, "notes": []}
+    kinds = {name: kind_of(text) for name, text in texts.items()}
+    battles = [name for kind in ("campaign", "scenario") for name in texts if kinds[name] == kind]
     joined = Work(tuple(texts.items()), battles[0]) if battles else work.with_texts(texts)
     replaces = any(work.texts.get(name, text) != text for name, text in texts.items())
     joined, notes = _in_force(joined.checked(), texts)
+    notes += [
+        f"{name} is a force, and stays out of the battle until you give it a side."
+        for name in texts
+        if kinds[name] == "force" and name not in joined.game.sources.texts
+    ]
     if replaces and not battles:
         notes.append("Your work had a file of the same name. That work is under Open, unchanged.")
     is_new, shown = bool(battles) or replaces, (battles or list(texts))[0]
     return {"work": joined.as_json(), "is_new": is_new, "shown": shown, "notes": notes}
+
+
+def texts_in(files: list[tuple[str, str]]) -> dict[str, str] | None:
+    """None if they are one bundle."""
+    contents = [(name, b64decode(content)) for name, content in files]
+    if bundles := [name for name, data in contents if is_bundle(name) or is_zip(data)]:
+        if files[1:]:
+            raise Fault("not-a-file", f"{bundles[0]} is a bundle", "open it on its own")
+        return None
+    check_apart(with_suffix(name) for name, _ in contents)
+    return {with_suffix(name): _decoded(name, data) for name, data in contents}
 
 
 def _in_force(work: Work, texts: Mapping[str, str]) -> tuple[Work, list[str]]:
@@ -88,8 +102,8 @@ def _decoded(name: str, data: bytes) -> str:
         raise Fault(fault.code, f"{name} cannot be opened: {fault.message}", fault.help) from None
 
 
-def _unpacked(name: str, data: bytes) -> Work:
-    bundle = parse_bundle(data, name, LIMITS)
+def unpacked(name: str, content: str) -> Work:
+    bundle = parse_bundle(b64decode(content), name, LIMITS)
     sources = files_to_edit(bundle.sources, name, LIMITS).sources()
     whole = Work(tuple(sources.texts.items()), sources.main, sources.extras, bundle.settings)
     # Copies of the shipped rules would only be in the way, unless they differ from ours.

@@ -1,4 +1,4 @@
-"""The work that can take long: a battle, and sheets."""
+"""One battle, fought by bots."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from skirmishlang.recorder import Result, fresh_seed, record, terms_of
 from skirmishlang.unused import SafetyNet
 from skirmishlang.views.pages import printable
 from skirmishlang.views.report.build import report_html
-from skirmishlang.views.sheet.build import sheet_html
 
 
 def seed_in(typed: str) -> int:
@@ -37,7 +36,3 @@ def run(work: Work, seed: str = "") -> Json:
         "bots": printable(played_by(seats_of([net.battle]))),
         "unused": as_notes(net.unused()),
     }
-
-
-def sheet(work: Work, paper: str) -> str:
-    return sheet_html(work.game, paper)

@@ -10,6 +10,7 @@ from skirmishlang.advice import (
     ByCommand,
     ExplainRule,
     Facility,
+    NameColumn,
     RaiseLimit,
     Remedy,
     UseSeed,
@@ -80,6 +81,18 @@ def for_the_page(remedy: Remedy) -> str:
             return "ask for another copy"
         case Facility.CHANGE_BUNDLE:
             return "to change a bundle, open it as it was sent, edit the files, and save them again"
+        case Facility.IMPORT_AS_FORCE:
+            return "choose a force under “Make”"
+        case Facility.IMPORT_WITH_RULES:
+            return "put them in force"
+        case Facility.OPEN_AS_IT_IS:
+            return "bring it in with “Open”"
+        case Facility.NAME_THE_SIDE:
+            return "fill in “Side”"
+        case Facility.BRACKETS_ARE_POINTS:
+            return "say so under “A bare number”"
+        case NameColumn(heading, meaning):
+            return f"`{heading}={meaning}` under “Columns”"
         case RaiseLimit():
             return "Only the command line can raise it"
         case UseSeed(seed):

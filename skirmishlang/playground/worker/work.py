@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain, count
 from typing import Any
 
 from attrs import evolve, frozen
@@ -63,6 +64,17 @@ class Work:
     def with_texts(self, texts: Mapping[str, str]) -> Work:
         return _same(evolve(self, files=tuple((self.texts | dict(texts)).items())))
 
+    def unused_name(self, wanted: str) -> str:
+        """`prices.skirm`, or `prices_2.skirm` if that is taken."""
+        taken = {name.casefold() for name in self.texts}
+        others = (f"{wanted.removesuffix(SUFFIX)}_{number}{SUFFIX}" for number in count(2))
+        return next(name for name in chain([wanted], others) if name.casefold() not in taken)
+
+    def as_changed(self, shown: str | None = None, notes: Sequence[str] = ()) -> Json:
+        """The answer by which the open work becomes this."""
+        content = self.checked().as_json()
+        return {"work": content, "is_new": False, "shown": shown or self.main, "notes": [*notes]}
+
     def checked(self) -> Work:
         """What comes in or goes out is held to the limits on files. Raises a Fault."""
         if max(map(len, (self.files, self.house_rules, self.settings))) > LIMITS.bundle_files:
@@ -92,3 +104,8 @@ def _same(work: Work) -> Work:
 @lru_cache(maxsize=2)
 def _document(work: Work, name: str) -> Document:
     return Document.among(work.texts, name, LIMITS)
+
+
+def file_stem(words: str, otherwise: str) -> str:
+    """Any words, as the start of a name that every computer allows."""
+    return re.sub(r"\W+", "_", words.lower())[:40].strip("_") or otherwise
