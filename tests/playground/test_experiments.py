@@ -17,7 +17,7 @@ side Red:
     Mob: 3 Chump
 side Blue:
     zone = rectangle (0, 8) to (12, 12)
-    Chief: Boss
+    "Grim's Own": Boss
 """
 
 
@@ -121,7 +121,7 @@ def test_prices_that_are_stopped_at_once_are_not_offered():
 
 def test_ideas_to_vary_lie_round_what_there_is_and_can_all_be_tried():
     ideas = ask("what_to_vary", work=work_of(BRAWL))
-    assert ideas == ["spare=2..9", "Mob.size=1..7", "Chief.size=1..3"]
+    assert ideas == ["spare=2..9", "Mob.size=1..7", '"Grim\'s Own".size=1..3']
     for each in ideas:
         assert ask("simulation.begin", work=work_of(BRAWL), sort="balance", vary=each)["batches"]
 

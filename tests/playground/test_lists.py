@@ -88,5 +88,5 @@ def test_a_second_force_takes_the_place_of_the_first():
 
 def test_a_force_of_another_game_is_refused():
     work = work_of(DUEL, fen=FORCE.replace("simplified", "inradic"))
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="one ruleset"):
         ask("give_force", work=work, name="fen.skirm", side="Red")

@@ -7,7 +7,8 @@ from tests.playground.asking import DUEL, Refusal, ask, work_of
 BOOK = 'house rules "Club"\namends simplified\nchapter "Luck"\nexample "shot.skirm"\n'
 SHOT = (
     DUEL.replace("Duel", "A Long Shot")
-    + "orders:\n    setup:\n        initiative rolling 6, 1\n    turn 1:\n        Hawk: move to (10, 5)\n"
+    + "orders:\n    setup:\n        initiative rolling 6, 1\n"
+    + "    turn 1:\n        Hawk: move to (10, 5)\n"
 )
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.playground.asking import DUEL, Refusal, ask, work_of
+from tests.playground.asking import DUEL, Refusal, ask, shipped_work, work_of
 from tests.playground.test_lists import sent
 
 TOUGH = 'house rules "Tough"\namends simplified\nset Boss.wounds = 4\n'
@@ -27,6 +27,8 @@ def test_kept_work_a_link_and_a_bundle_are_compared_alike():
 
 def test_against_the_shipped_rules_the_scenarios_rules_count_and_its_table_does_not():
     assert sorted(changes({})) == ["Boss: wounds 3 → 4", "check_forces: yes → no"]
+    assert "Crag" not in ask("difference_as_rules", work=OURS, other={})["text"]
+    assert ask("compare", work=shipped_work("old_wall"), other={})["total"] == "No difference."
 
 
 @pytest.mark.parametrize("name", ["club_skirm", "older_skirm"])

@@ -39,6 +39,7 @@ export const closing = (task) =>
     try {
       if ((await task(signal)) !== false && !signal.aborted) closeDialog();
     } catch (failure) {
+      if (!signal.aborted) dialog.scrollTop = 0; // A refusal is told at the top.
       throw signal.aborted ? new Stopped() : failure;
     } finally {
       if (!signal.aborted) setBusy(false);

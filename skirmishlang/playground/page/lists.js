@@ -85,7 +85,7 @@ export async function offerImport(signal) {
     if (mistakes.some(({ help }) => /“(Side|Columns|A bare number)”/.test(help)))
       form.querySelector("details").open = true;
     if (text) [reading, submit.textContent] = [{ given, revision: work.revision }, "Add it to my work"];
-    (questions.length ? asked : outcome).scrollIntoView({ block: "center" });
+    (questions.length ? asked : outcome).scrollIntoView();
     return false;
   }
 

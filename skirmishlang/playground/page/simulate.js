@@ -86,7 +86,7 @@ function drawn({ played, is_cut_short, page, to_watch = [], setting, house_rules
 function takingUp(words, request, given) {
   const { revision } = pane;
   const task = (signal) => bringInUnlessChanged(revision, request, given, signal);
-  return button(words, () => waitFor(words, task), "small while-fresh");
+  return button(words, () => waitFor(words, task), "small primary while-fresh");
 }
 
 const suggest = latest(
@@ -103,9 +103,9 @@ const suggest = latest(
 function showSort() {
   const { verb, words } = SORTS[pane.fields.sort.value];
   pane.showSort();
-  pane.clear();
   pane.form.querySelector(".primary").textContent = verb;
-  pane.result.append(element("p", { className: "empty" }, words));
+  // A result may have taken many minutes, so a look at another question does not clear it.
+  if (pane.revision === null) pane.result.replaceChildren(element("p", { className: "empty" }, words));
   suggest();
 }
 

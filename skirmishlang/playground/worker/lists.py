@@ -88,7 +88,8 @@ def _imported(work: Work, form: _Form) -> tuple[Imported, Work, str, list[str]]:
     if imported.text is None:
         return imported, work, "", []
     stem = file_stem(" v ".join(imported.sides), "army")
-    name = work.unused_name(posixpath.join(rules.folder, f"{stem}_list{SUFFIX}"))
+    kind = "force" if form.as_force else "battle"
+    name = work.unused_name(posixpath.join(rules.folder, f"{stem}_{kind}{SUFFIX}"))
     after = work.with_texts({name: imported.text})
     notes = [f"{name} uses {listed(used)}, in force wherever it fights."] if used else []
     if form.fights_as:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 from attrs import evolve
@@ -42,7 +43,7 @@ def compare(work: Work, other: Json, backwards: bool = False) -> Json:
     """From the `other` version to the open work, unless `backwards`. See `_version` for `other`."""
     old, new = _pair(work, other, backwards)
     before, after = old.game.checked, new.game.checked
-    changes = _in_reach(changes_between(before, after), old, new)
+    changes = [each for each in changes_between(before, after) if _matters(old, new, each)]
     changes = grouped_by_release(changes, before, after)
     return {
         "words": printable(f"From {old.words} to {new.words}."),
@@ -57,19 +58,19 @@ def compare(work: Work, other: Json, backwards: bool = False) -> Json:
 
 def difference_as_rules(work: Work, other: Json, backwards: bool = False) -> Json:
     old, new = _pair(work, other, backwards)
-    text, left_out = as_house_rules(old.game, new.game, "Changes")
+    text, left_out = as_house_rules(old.game, new.game, "Changes", partial(_matters, old, new))
     return {
         "name": _FILE,
         "text": text,
         "words": printable(f"Added to {old.words}, these give the rules of {new.words}."),
-        "mistakes": as_shown(left_out_of(_FILE, _in_reach(left_out, old, new))),
+        "mistakes": as_shown(left_out_of(_FILE, left_out)),
     }
 
 
-def _in_reach(changes: list[Change], old: _Version, new: _Version) -> list[Change]:
-    """Against bare rules, the whole table would be a change."""
-    has_tables = old.has_a_table and new.has_a_table
-    return [each for each in changes if has_tables or each.topic == Topic.RULES]
+def _matters(old: _Version, new: _Version, change: Change) -> bool:
+    """Against bare rules, a scenario's introduction and its whole table would be changes."""
+    is_of_a_rule = change.topic == Topic.RULES and change.kind != "wording"
+    return is_of_a_rule or (old.has_a_table and new.has_a_table)
 
 
 def _shown(change: Change) -> Json:

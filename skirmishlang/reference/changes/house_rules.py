@@ -7,7 +7,7 @@ each part that is refused or falls short is tried another way. What still differ
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from textwrap import wrap
 from typing import NamedTuple
@@ -61,8 +61,10 @@ class _Part:
         return min(self.tried, key=self.tried.__getitem__)
 
 
-def as_house_rules(before: Game, after: Game, title: str) -> WrittenRules:
-    """Both games must be free of errors."""
+def as_house_rules(
+    before: Game, after: Game, title: str, matters: Callable[[Change], bool] = lambda _: True
+) -> WrittenRules:
+    """Both games must be free of errors. Of what is left out, only what `matters` is told."""
     assert before.checker and after.checker
     old, new = Edition(before.checker).ruleset, Edition(after.checker).ruleset
     games = {each.source.name for each in (old, new) if each and each.source.is_shipped}
@@ -70,7 +72,7 @@ def as_house_rules(before: Game, after: Game, title: str) -> WrittenRules:
         message = f"house rules cannot turn {old.title} into {new.title}"
         raise error("wrong-game", message, new.span, "compare two versions of one game")
     with deep_stack():
-        return _Writer(before, Differences.of(before.checker, after.checker), title).write()
+        return _Writer(before, Differences.of(before.checker, after.checker), title).write(matters)
 
 
 def are_unused(left_out: Sequence[Change]) -> bool:
@@ -99,7 +101,7 @@ class _Writer:
             part.tried[""] = _shortfall(difference)
         self.parts[_subject(difference)] = part
 
-    def write(self) -> WrittenRules:
+    def write(self, matters: Callable[[Change], bool]) -> WrittenRules:
         ways, left = self._settled()
         for order in left.orders:
             game = self._with([*ways, reordering(order)])
@@ -107,7 +109,7 @@ class _Writer:
                 better = Differences(Inventory(game.checker), self.differences.after)
                 if len(better.items) <= len(left.items) and len(better.orders) < len(left.orders):
                     ways, left = [*ways, reordering(order)], better
-        changes = in_words(left)
+        changes = list(filter(matters, in_words(left)))
         notes = [f"  {each.text}" for each in changes]
         if notes:
             notes.insert(0, "These differences are not in this file:")
