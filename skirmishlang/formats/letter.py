@@ -67,13 +67,21 @@ def letter_text(letter: Letter) -> str:
     }
     data |= {"header": letter.header, "salt": letter.salt} if letter.number == 1 else {}
     packed = b64encode(zlib.compress(json.dumps(data).encode(), 9)).decode()
-    lines = [
-        f"[skirmishlang letter, version {VERSION}]",
-        f"[game {letter.game}, letter {letter.number}]",
-        *wrap(packed, _WIDTH),
-    ]
-    check = _hash(_PADDING.sub("", "".join(lines)))[:_CHECK_DIGITS]
-    return "\n".join([*lines, f"[end of letter, check {check}]", ""])
+    parts = str(VERSION), letter.game, str(letter.number), packed
+    sealed = _PADDING.sub("", framed(*parts, "")).partition(_END)[0]
+    return framed(*parts, _hash(sealed)[:_CHECK_DIGITS])
+
+
+def framed(version: str, game: str, number: str, packed: str, check: str) -> str:
+    lines = [f"[skirmishlang letter, version {version}]", f"[game {game}, letter {number}]"]
+    return "\n".join([*lines, *wrap(packed, _WIDTH), f"[end of letter, check {check}]", ""])
+
+
+def parts_of(text: str) -> tuple[str, ...]:
+    """What `framed` was given, for a letter just as it was written."""
+    first, second, *packed, last = text.replace("]", "").replace(",", "").splitlines()
+    _, game, _, number = second.split()
+    return first.split()[-1], game, number, "".join(packed), last.split()[-1]
 
 
 def is_letter(text: str) -> bool:

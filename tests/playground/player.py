@@ -55,7 +55,7 @@ def start(page, work, **options):
     given = {"work": work, "bot": "instinct", "seed": "1"} | options
     page.click("#tabs [data-pane=play]")
     page.evaluate(
-        "(given) => ours('play').then((it) => it.startMatch('match.begin', given))",
+        "(given) => ours('lobby').then((it) => it.startMatch('match.begin', given))",
         given,
     )
     return settled(page)

@@ -10,15 +10,15 @@ from functools import partial
 import click
 from rich.progress import track
 
-from skirmishlang.analysis.statistics import wilson_interval
 from skirmishlang.campaign.findings import SeasonFindings
 from skirmishlang.campaign.players import found_league
 from skirmishlang.campaign.playtest import SeasonPlayed, Trial, play_season
+from skirmishlang.campaign.playtest_report import Table, report_on
 from skirmishlang.cli.campaign.showing import print_table
 from skirmishlang.cli.options import Layers, layered, max_turns_option, seed_option
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.diagnostics import Diagnostic, Fault, whole_file
-from skirmishlang.names import counted, percent
+from skirmishlang.names import counted
 from skirmishlang.recorder import fresh_seed
 
 _MOST_JOBS = 61  # Windows allows no more.
@@ -89,39 +89,11 @@ def _seasons(trial: Trial, seeds: range, jobs: int) -> Iterator[SeasonPlayed]:
 
 
 def _print(reply: Reply, findings: SeasonFindings, forces: list[str]) -> None:
-    seasons = len(findings.seasons)
     for caveat in findings.caveats:
         reply.say(caveat, "yellow")
-    reply.say("")
-    reply.say(findings.verdict)
-    if findings.crowned:
-        share, even = (
-            findings.early_leaders_crowned / findings.crowned,
-            findings.early_leaders_share,
-        )
-        reply.say(
-            f"The champion had won in round 1 in {percent(share, 0)} of the seasons with one, "
-            f"as {percent(even, 0)} of all the forces had. That win itself counts toward the title."
-        )
-    reply.say("")
-    titles: list[list[object]] = []
-    for force in forces:
-        low, high = wilson_interval(count := findings.titles[force], seasons)
-        titles.append(
-            [force, percent(count / seasons, 0), f"{percent(low, 0)} to {percent(high, 0)}"]
-        )
-    print_table(reply, ["force", "champion", "likely range"], titles, 1)
-    if levels := findings.levels:
+    for part in report_on(findings, forces):
         reply.say("")
-        reply.say("What a force has, on average:")
-        rows: list[list[object]] = [
-            [f"after round {n}" if n else "at the start", *(f"{it:.1f}" for it in each.values())]
-            for n, each in enumerate(levels)
-        ]
-        gains = (f"{findings.gains[it]:.1f}" if it in findings.gains else "" for it in levels[0])
-        print_table(reply, ["", *levels[0]], [*rows, ["gained in all", *gains]], 1)
-    reply.say("")
-    reply.say(
-        f"{findings.deaths:.1f} figures die in a season, of {findings.figures:.1f} that take part "
-        f"({percent(findings.deaths / findings.figures, 0)})."
-    )
+        for line in (part.caption if isinstance(part, Table) else part).splitlines():
+            reply.say(line)
+        if isinstance(part, Table):
+            print_table(reply, part.headings, part.rows, 1)

@@ -85,6 +85,10 @@ class Viewpoint:
         """The first `news` will begin after these."""
         self._tell(self.session.happenings, events_known)
 
+    def as_told(self) -> State:
+        """A copy as it was where the story left off. Nothing in it is veiled."""
+        return self._state
+
     def purpose(self) -> str:
         """What the dice or the card that the game waits for will decide. Ask after `news`."""
         words = luck.reason(self.session.battle, self._narrator.doing)

@@ -8,6 +8,11 @@ import { desk } from "./python.js";
 import { work } from "./work.js";
 
 const LEAST_PIXELS = 4; // A shorter drag is a click.
+const NO_BATTLE = "These rules have no battle yet. “New file” starts a scenario.";
+const NO_BOARD = {
+  campaign: "A campaign has a board for each battle. Start a season of it under “Play”.",
+  force: "A force has no board of its own. “Play” says how it comes to fight.",
+};
 const holder = byId("board-map");
 let drawnAt = null; // The map shows this revision of the work.
 let held = null;
@@ -20,7 +25,7 @@ onBoard((board) => {
   holder.classList.toggle("stale", !board);
   byId("board-notes").hidden = !board;
   if (!board) {
-    if (!errors.length) say("These rules have no battle yet. “New file” starts a scenario.");
+    if (!errors.length) say(NO_BOARD[found.kinds[work.main]] ?? NO_BATTLE);
     else if (!holder.querySelector("svg")) say("The board will show once the mistakes are mended.");
     return;
   }

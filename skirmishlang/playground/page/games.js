@@ -22,10 +22,12 @@ export function discardGame(id) {
 }
 
 // Gives the function that saves one game, which says whether the browser has kept it.
-export function keeperOf(game = null) {
-  let id = game && game.id !== RELEASED ? game.id : freshId();
-  let last = game?.log;
-  return (record) => {
+// A game that is a season's battle has a `campaign`, which stays with it.
+export function keeperOf(game) {
+  let id = game.id && game.id !== RELEASED ? game.id : freshId();
+  let last = game.log;
+  return (news) => {
+    const record = { ...news, campaign: game.campaign };
     const stored = keptGames.read(id);
     if (stored?.log === record.log) last = record.log;
     // If another tab has played on in this game, both ways are kept.

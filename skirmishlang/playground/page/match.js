@@ -4,12 +4,12 @@ import { openDialog, tile, tiles } from "./dialog.js";
 import { button, byId, download, element, latest } from "./dom.js";
 import { addBadge, board, clearBoard, drawBoard, drawLayer, light } from "./match_map.js";
 import { listMistakes, notify, telling } from "./notices.js";
-import { desk } from "./python.js";
+import { desk, Stopped } from "./python.js";
 import { hideText, onPane, shownPane } from "./tabs.js";
 import { report } from "./watch.js";
 
 const match = byId("match");
-let host = null; // Whoever opened the game gave its `keep` and `leave`.
+let host = null; // Whoever opened the game gave its record as `game`, and `keep` and `leave`.
 let shown = null;
 let isBusy = false; // An answer is on its way, so nothing on the screen can be trusted.
 const whenIdle = [];
@@ -18,13 +18,19 @@ let entryButtons = [];
 let canKeep = true;
 let hasRoom = false;
 
+// A listener is given each view and the game's record, and gives what else the player can do. Each
+// has a `title`, `words` and a `task`. It is under More, and by the question too if it `isDue`.
+const offerers = [];
+export const onOffer = (listener) => offerers.push(listener);
+const offers = () => offerers.flatMap((each) => each(shown, host.game)).filter(Boolean);
+
+// Says whether the browser has kept the game.
 export function openMatch(view, opener) {
   [host, canKeep] = [opener, true];
-  match.hidden = false;
-  makeRoom();
   keep(view, opener);
   show(view);
   byId("prompt").focus({ preventScroll: true });
+  return canKeep;
 }
 
 export function closeMatch() {
@@ -35,9 +41,9 @@ export function closeMatch() {
   makeRoom();
 }
 
-// A game needs the whole screen, and gives it back afterwards.
-function makeRoom() {
-  const isPlaying = shownPane() === "play" && !match.hidden;
+// A game or a season needs the whole screen, and gives it back afterwards.
+export function makeRoom() {
+  const isPlaying = shownPane() === "play" && !(match.hidden && byId("season").hidden);
   if (isPlaying !== hasRoom) hideText(isPlaying);
   hasRoom = isPlaying;
   document.body.classList.toggle("playing", isPlaying);
@@ -51,18 +57,21 @@ function setBusy(now) {
   if (!now) for (const resume of whenIdle.splice(0)) resume();
 }
 
-const send = telling(async (command, given) => {
-  if (isBusy || !shown) return;
+export async function command(name, given) {
+  if (isBusy || !shown) throw new Stopped();
   const sender = host;
   setBusy(true);
   try {
-    const view = await desk.ask(`match.${command}`, given);
+    const view = await desk.ask(`match.${name}`, given);
     keep(view, sender); // even if the game has been left meanwhile
     if (host === sender) show(view);
+    return { view, isKept: canKeep };
   } finally {
     if (host === sender) setBusy(false);
   }
-}, byId("match-mistakes"));
+}
+
+const send = telling(command, byId("match-mistakes"));
 
 // The second half of a double click would land on whatever the first had put under the pointer.
 const once =
@@ -77,6 +86,7 @@ function show(view) {
   setBusy(false);
   if (isNew) showStep(view);
   showTools(view);
+  showOffers();
   for (const [number, each] of entryButtons.entries())
     each.classList.toggle("proposed", Boolean(view.entries[number].is_picked));
   showHow();
@@ -133,6 +143,13 @@ function showTools({ tools }) {
         { id: `tool-${number}`, ariaPressed: is_picked === null ? null : String(is_picked) },
       ),
     ),
+  );
+}
+
+function showOffers() {
+  const due = offers().filter(({ isDue }) => isDue);
+  byId("offers").replaceChildren(
+    ...due.map(({ title, task }, n) => button(title, once(telling(task)), n ? "" : "primary")),
   );
 }
 
@@ -196,10 +213,12 @@ function entryButton({ words, note }, number) {
   return made;
 }
 
-function keep({ title, when, people, prompt, is_over, log }, opener) {
+function keep({ title, when, people, prompt, is_over, log, post }, opener) {
   if (!log) return;
-  const note = `${people.join(" and ")} · ${is_over ? prompt : when}`;
-  const isKept = opener.keep({ title, note, log });
+  const { game, side, letters, holder } = post ?? {};
+  const go = holder && (holder === side ? "Your go, by post" : `Waiting for ${holder}`);
+  const note = [people.join(" and "), is_over ? prompt : when, go].filter(Boolean).join(" · ");
+  const isKept = opener.keep({ title, note, log, post: post && { game, side, letters } });
   if (!isKept && canKeep) {
     const words = "This browser has no room to keep the game. Save it as a file, under “More”.";
     notify(words, { isTrouble: true });
@@ -272,8 +291,8 @@ const toggleReport = telling(async () => {
 });
 
 function offerMore() {
-  const { can_decide, title, victory } = shown;
-  const command = (name, words, request, given) =>
+  const { can_decide, title, victory, post } = shown;
+  const order = (name, words, request, given) =>
     can_decide && tile(name, words, () => void send(request, given));
   const save = async () => download(`${title}.log`, await desk.ask("match.log"));
   openDialog(
@@ -281,10 +300,11 @@ function offerMore() {
     tiles(
       "",
       [
-        command("Choose for me", "The standard bot answers this question.", "auto"),
-        command("Play this phase for me", "Undo takes it all back.", "auto", { whole_phase: true }),
-        command("Umpire", "Move or remove a model, or change its wounds.", "correct"),
-        command("Roll off", "A die for each side, to settle a dispute.", "roll_off"),
+        ...offers().map((each) => tile(each.title, each.words, each.task)),
+        order("Choose for me", "The standard bot answers this question.", "auto"),
+        order("Play this phase for me", "Undo takes it all back.", "auto", { whole_phase: true }),
+        !post && order("Umpire", "Move or remove a model, or change its wounds.", "correct"),
+        !post && order("Roll off", "A die for each side, to settle a dispute.", "roll_off"),
         tile("Save as a file", "The whole game so far, with its rules.", save),
         tile("Leave", "The game is kept, and listed under Play.", () => host?.leave()),
       ].filter(Boolean),
@@ -295,7 +315,7 @@ function offerMore() {
 
 board.onClick = (spot) => send("click", spot);
 board.onPoint = (spot) => (shown?.wants_a_place || shown?.marks) && preview(shown, spot);
-for (const command of ["decline", "back"]) byId(command).onclick = once(() => send(command));
+for (const name of ["decline", "back"]) byId(name).onclick = once(() => send(name));
 byId("undo").onclick = () => shown.can_undo && send("undo");
 byId("ask-hint").onclick = once(() => send("hint"));
 byId("confirm").onclick = once(() => (shown.is_over ? toggleReport() : send("confirm")));

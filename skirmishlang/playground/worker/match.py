@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from attrs import evolve
@@ -29,12 +30,13 @@ from skirmishlang.views.report.build import report_html
 from skirmishlang.views.story.clauses import verdict
 from skirmishlang.views.svg_map.canvas import Canvas
 
-_SAVE = "the saved game"
-_LOOKING = ("view", "spots", "odds", "preview", "log", "report")
-_COMMANDS = (
-    *("pick", "use", "click", "type", "confirm", "back", "decline"),
-    *("hint", "auto", "undo", "correct", "roll_off"),
-)
+SAVE = "the saved game"
+# A request such as `match.season.do` is for a function of one of these modules of `club`.
+_CLUB = {
+    "post": ("begin", "envelope", "join", "take"),
+    "season": ("found", "do", "resting_on", "page", "rules", "bundle", "play"),
+    "playtest": ("begin", "play", "findings"),
+}
 
 
 class MatchTable:
@@ -49,21 +51,33 @@ class MatchTable:
         return match.view()
 
     def answer(self, request: str, arguments: Json) -> Any:
+        topic, _, name = request.partition(".")
+        if name in _CLUB.get(topic, ()):
+            made = getattr(import_module(f"{__package__}.club.{topic}"), name)(**arguments)
+            return self.lay(made) if isinstance(made, Match) else made
         if request in ("begin", "resume"):
             return self.lay((Match.begun if request == "begin" else Match.resumed)(**arguments))
-        if self._match is None or request not in (*_LOOKING, *_COMMANDS):
+        match = self._match
+        if match is None or request not in (*match.looking, *match.commands):
             raise Refused("no game is under way", "start one, or go on with a saved one")
-        task = partial(getattr(self._match, request), **arguments)
-        if request in _LOOKING:
+        task = partial(getattr(match, request), **arguments)
+        if request in match.looking:
             return task()
-        return self._match.after(task, can_undo=request not in ("undo", "roll_off"))
+        return match.after(task, can_undo=request not in ("undo", "roll_off"))
 
 
 class Match:
     """It takes any session that has people. Give each command to `after`, for the new view."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    looking: tuple[str, ...] = ("view", "spots", "odds", "preview", "log", "report")
+    commands: tuple[str, ...] = (
+        *("pick", "use", "click", "type", "confirm", "back", "decline"),
+        *("hint", "auto", "undo", "correct", "roll_off"),
+    )
+
+    def __init__(self, session: Session, since: int = 0) -> None:
+        """The story begins after `since` events."""
+        self.session, self._since = session, since
         self._changes_hands = session.keeps_people_apart and len(session.present) > 1
         self._viewer = None if self._changes_hands else session.present[0]
         self._views: dict[Side | None, TableView] = {}
@@ -89,12 +103,16 @@ class Match:
 
     @staticmethod
     def resumed(log: str) -> Match:
-        logged = parse_log(log.encode(errors="replace"), _SAVE, LIMITS)
+        logged = parse_log(log.encode(errors="replace"), SAVE, LIMITS)
         if damage := [each for each in logged.diagnostics if each.severity == "error"]:
             raise SkirmishError(*damage)
         if not logged.terms.people:
             raise Fault("not-a-saved-game", "this is a battle between bots, not a saved game")
-        return Match(Session.resumed(logged, _SAVE, LIMITS))
+        if logged.terms.post:
+            from skirmishlang.playground.worker.club.post import take
+
+            return take(log)
+        return Match(Session.resumed(logged, SAVE, LIMITS))
 
     def after(self, command: Callable[[], str | None], can_undo: bool = True) -> Json:
         """A command may give some words. If it is refused, the view says why."""
@@ -123,7 +141,7 @@ class Match:
         if is_handed_over:
             self._viewer = None
         if self._viewer not in self._views:
-            self._views[self._viewer] = TableView(session, self._viewer)
+            self._views[self._viewer] = TableView(session, self._viewer, self._since)
         self._seen = self._views[self._viewer]
         self._table, self._is_saved = self._seen.catch_up(), False
         self._ask(self._hand_over() if is_handed_over else self._question())
@@ -214,7 +232,7 @@ class Match:
         return self.session.log()
 
     def report(self) -> str:
-        return report_html(parse_log(self.log().encode(errors="replace"), _SAVE, LIMITS))
+        return report_html(parse_log(self.log().encode(errors="replace"), SAVE, LIMITS))
 
     # Commands
 

@@ -32,14 +32,21 @@ _LONGEST_TAG = 16
 
 
 class TableView:
-    """With no side, it is what everyone may see."""
+    """With no side, it is what everyone may see. Its story begins after `since` events."""
 
-    def __init__(self, session: Session, side: Side | None) -> None:
+    def __init__(self, session: Session, side: Side | None, since: int = 0) -> None:
         self._session, self._side, self.viewpoint = session, side, Viewpoint(session, side)
         self._canvas = Canvas.of(session.state.board)
         bots = printable(played_by(session.seats))
         self._story: list[Json] = [{"kind": "deed", "text": bots, "colour": ""}] if bots else []
         self._stood, self._seen = self._standing(), len(session.happenings)
+        if since:
+            self.viewpoint.pass_over(since)
+            pairs = zip(
+                session.state.board.models, self.viewpoint.as_told().board.models, strict=True
+            )
+            self._stood = {it: was.position for it, was in pairs if was.status is Status.ON_BOARD}
+            self._seen = since
 
     def catch_up(self) -> Json:
         """It marks what has moved or fallen since the last call."""

@@ -1,0 +1,1 @@
+"""What a club does in the page: campaigns, and games by post."""
