@@ -24,7 +24,7 @@ def report_on(findings: SeasonFindings, forces: Sequence[str]) -> Iterator[str |
         share = percent(findings.early_leaders_crowned / findings.crowned, 0)
         even = percent(findings.early_leaders_share, 0)
         verdict += (
-            f"\nThe champion had won in round 1 in {share} of the seasons, "
+            f"\nThe champion had won in round 1 in {share} of the seasons with one, "
             f"as {even} of all the forces had. That win itself counts toward the title."
         )
     yield verdict

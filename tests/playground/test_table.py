@@ -137,7 +137,9 @@ def test_a_game_is_saved_as_a_file_and_opened_again(page, tmp_path):
         pick(page, "#match-menu", "Save as a file")
     saving.value.save_as(tmp_path / "duel.log")
     pick(page, "#match-menu", "Leave")
-    page.set_input_files("#game-picker", tmp_path / "duel.log")
+    with page.expect_file_chooser() as choosing:
+        page.click("#open-game")
+    choosing.value.set_files(tmp_path / "duel.log")
     assert settled(page)["prompt"] == now["prompt"]
 
 

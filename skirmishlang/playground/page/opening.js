@@ -4,19 +4,24 @@ import { openDialog, tile, tiles, waitFor } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
 import { bringIn, openOther } from "./edits.js";
 import { notify } from "./notices.js";
+import { openLetters } from "./post.js";
 import { desk, Refusal } from "./python.js";
 import shipped from "./shipped.js";
 import { DAYS_IN_THE_BIN, keptWork, lastOpened } from "./storage.js";
+import { showPane } from "./tabs.js";
 import { work } from "./work.js";
 
 const SHELVES = {
   scenario: "Battles",
+  campaign: "Campaigns",
   ruleset: "Games",
   "house rules": "House rules",
   library: "Parts for your own games",
 };
 
-const openExample = ({ work: content, title }) => openOther(content, { title, isKept: false });
+function openExample({ work: content, title, kind }) {
+  if (openOther(content, { title, isKept: false }) && kind === "campaign") showPane("play");
+}
 
 function offerExamples() {
   const shelf = ([kind, heading]) => {
@@ -127,11 +132,13 @@ async function readIn(chosen, signal) {
 function openLink() {
   const fragment = location.hash.slice(1);
   if (!fragment) return;
+  // Otherwise a reload would open the link again.
+  const forget = () => history.replaceState(null, "", location.pathname + location.search);
+  if (fragment.startsWith("post")) return void openLetters([fragment], forget);
   waitFor("Opening the link", async (signal) => {
     const content = await desk.ask("open_link", { fragment });
     if (signal.aborted || !openOther(content)) return;
-    // Otherwise a reload would open the link again.
-    history.replaceState(null, "", location.pathname + location.search);
+    forget();
     notify(
       "This is your own copy of what the link holds. Anything that you had before is under Open.",
     );

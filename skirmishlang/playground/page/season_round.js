@@ -62,8 +62,19 @@ function offerBots(battle) {
   );
 }
 
-const fromFile = () =>
-  pickFiles(([file]) => waitFor(file.name, () => carryOut({ do: "file", ...file })));
+async function enterFile(file, people) {
+  try {
+    await carryOut({ do: "file", ...file }, people);
+  } catch (failure) {
+    if (failure.mistakes?.[0].code !== "other-rules") throw failure;
+    const words = element("p", {}, `${failure.message} The history will say so.`);
+    openForm("The season has changed", [words], "Enter it anyway", () =>
+      carryOut({ do: "file", ...file, anyway: true }, people),
+    );
+  }
+}
+
+const fromFile = () => pickFiles(([file]) => waitFor(file.name, () => enterFile(file)));
 
 function offerWays(battle) {
   openDialog(
@@ -146,7 +157,7 @@ async function enterResult(campaign) {
   await openSeason(seasonOf(campaign));
   if (season.view.task)
     throw Refusal.saying("First finish what is asked here.", "The game is kept with its battle.");
-  await carryOut({ do: "file", name: "the game", text, is_live: true }, campaign.people);
+  await enterFile({ name: "the game", text, is_live: true }, campaign.people);
 }
 
 onOffer(({ is_over, post }, { campaign }) => [

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.campaign.findings import SeasonFindings
 from skirmishlang.campaign.players import found_league
 from skirmishlang.campaign.playtest import SeasonPlayed, Trial, play_season
@@ -12,7 +13,6 @@ from skirmishlang.campaign.playtest_report import Table, report_on
 from skirmishlang.playground.worker.club.sitting import sound
 from skirmishlang.playground.worker.jobs import seed_in
 from skirmishlang.playground.worker.work import Json, Work
-from skirmishlang.recorder import MAX_TURNS
 
 
 def begin(work: Work, seed: str = "") -> Json:
@@ -29,10 +29,8 @@ def play(work: Work, seed: str, number: int, bot: str = "", rounds: int | None =
 
 def findings(seasons: Sequence[Json], forces: Sequence[str]) -> Json:
     played = (
-        SeasonPlayed(
-            **it | {"battles": Counter(it["battles"]), "guessed": frozenset(it["guessed"])}
-        )
-        for it in seasons
+        it._replace(battles=Counter(it.battles), guessed=frozenset(it.guessed))
+        for it in (SeasonPlayed(**each) for each in seasons)
     )
     found = SeasonFindings([*played])
     parts = [it._asdict() if isinstance(it, Table) else it for it in report_on(found, forces)]

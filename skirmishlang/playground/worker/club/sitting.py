@@ -142,7 +142,7 @@ class Sitting:
         muster = self._ready(open_battle(self.league, battle))
         meetings.enter(self.league, ResultForm(muster).result(answers))
 
-    def file(self, name: str, text: str, is_live: bool = False) -> None:
+    def file(self, name: str, text: str, is_live: bool = False, anyway: bool = False) -> None:
         """A battle's log, or its result as text."""
         if not is_log(data := text.encode(errors="replace")):
             return self._told(TypedResult(_source(name, text)))
@@ -150,7 +150,7 @@ class Sitting:
         _refuse_errors(logged.diagnostics)
         if logged.terms.is_of_this_revision:
             Session.resumed(logged, name, LIMITS, strictly=True)
-        result = meetings.result_in(self.league, logged)
+        result = meetings.result_in(self.league, logged, anyway)
         meetings.enter(self.league, evolve(result, how="live") if is_live else result)
 
     def _told(self, typed: TypedResult) -> None:
