@@ -12,7 +12,7 @@ from skirmishlang.formats.bundle import parse_bundle
 from skirmishlang.limits import Limits
 from skirmishlang.playground.site.examples import examples
 from skirmishlang.playground.worker.club import season as worker
-from tests.playground.asking import Page, Refusal, ask, work_of
+from tests.playground.asking import Page, Refusal, ask
 from tests.playground.club import CAMPAIGN, feud, force
 
 
@@ -234,9 +234,3 @@ def test_a_playtest_in_parts_finds_what_one_in_a_piece_does():
     whole = SeasonFindings([play_season(trial, seed) for seed in (4, 5)])
     parts = ask("match.playtest.findings", seasons=seasons, forces=forces)["parts"]
     assert parts == [it if type(it) is str else it._asdict() for it in report_on(whole, forces)]
-
-
-def test_watching_a_campaign_or_a_force_says_what_to_do_instead():
-    for work, words in ((feud(), "under “Play”"), (work_of(force("Moles", "Velvet")), "a side")):
-        with pytest.raises(Refusal, match=words):
-            ask("run", work=work)

@@ -28,6 +28,7 @@ export function keeperOf(game) {
   let last = game.log;
   return (news) => {
     const record = { ...news, campaign: game.campaign };
+    if (game.campaign) record.title = `${game.campaign.title}: ${news.title}`;
     const stored = keptGames.read(id);
     if (stored?.log === record.log) last = record.log;
     // If another tab has played on in this game, both ways are kept.

@@ -88,13 +88,13 @@ function keep(last, changes) {
 // A battle is ready, to be fought in the way that was asked for.
 async function takeUp({ way, battle, ...terms }) {
   const { id, ledger } = season.record;
+  const { title } = season.view.battles.find((each) => each.id === battle);
   if (way === "play") {
-    const campaign = { season: id, battle, people: terms.is_by_post ? null : terms.people };
+    const campaign = { season: id, battle, title, people: terms.is_by_post ? null : terms.people };
     await enterMatch("match.season.play", { ledger, battle, ...terms }, { campaign });
   } else if (way === "bundle") {
-    const name = `${season.view.battles.find((each) => each.id === battle).title}.skirmz`;
     const content = atob(await askOfSeason("bundle", { battle }));
-    download(name, Uint8Array.from(content, (letter) => letter.charCodeAt(0)));
+    download(`${title}.skirmz`, Uint8Array.from(content, (letter) => letter.charCodeAt(0)));
   }
 }
 

@@ -27,11 +27,11 @@ _LETTER = "the letter"
 def begin(work: Work, side: str = "", seed: str = "") -> PostalMatch:
     sides = work.game.battle().board.sides
     side = side or next((each for each in sides if not each.neutral), sides[0]).name
-    return begun(work.game, side, seed_in(seed))
+    return PostalMatch(begun(work.game, side, seed_in(seed)))
 
 
-def begun(game: Game, side: str, seed: int, bots: dict[str, str] | None = None) -> PostalMatch:
-    return PostalMatch(mailbox.begin(game, terms_of(game, seed, bots), side, os.urandom(8).hex()))
+def begun(game: Game, side: str, seed: int, bots: dict[str, str] | None = None) -> PostalSession:
+    return mailbox.begin(game, terms_of(game, seed, bots), side, os.urandom(8).hex())
 
 
 def envelope(texts: Sequence[str]) -> Json:
@@ -74,7 +74,7 @@ class PostalMatch(Match):
         if session.waits_for is None:
             return super()._question()
         if session.has_the_game:
-            how = f"{session.waits_for.name} decide next. Until you send it, you can undo."
+            how = f"{session.waits_for.name} must decide next. You can undo until you send."
             return Notice(Poster(prompt="Your go is over", how=how))
         how = f"Open the link of letter {len(post.letters) + 1} when it comes."
         return Notice(Poster(prompt=f"Waiting for {post.holder}", how=how))

@@ -20,9 +20,10 @@ from skirmishlang.checker.scenario import BUILT_IN_BOTS
 from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, whole_file
 from skirmishlang.engine.display import show
 from skirmishlang.formats.bundle import pack
+from skirmishlang.live.post.session import PostalSession
 from skirmishlang.live.session.session import Session
 from skirmishlang.loading import load_sources
-from skirmishlang.names import spaced
+from skirmishlang.names import listed, spaced
 from skirmishlang.playground.worker.club import post
 from skirmishlang.playground.worker.club.sitting import Sitting, Task, open_battle, sound
 from skirmishlang.playground.worker.files import open_files
@@ -100,7 +101,7 @@ def _view(league: League) -> Json:
         "ledger": _text_of(league),
         "task": None,
         "title": overview.title,
-        "note": overview.state_of_play,
+        "note": overview.state_of_play.rstrip("."),
         "round": season.round,
         "is_over": season.is_over,
         "is_in_a_round": season.is_in_a_round,
@@ -193,6 +194,9 @@ def play(
     if is_by_post:
         others = (each for each in game.battle().board.sides if not each.neutral)
         bots = {it.name: "standard" for it in others if it.name not in muster.seats.values()}
-        return post.begun(game, own[0], seed, bots)
-    bots = {seat: bot for seat in muster.seats.values() if bot and seat not in own}
-    return Match(Session(game, evolve(terms_of(game, seed, bots), people=own, own_dice=own_dice)))
+        session: Session = post.begun(game, own[0], seed, bots)
+    else:
+        bots = {seat: bot for seat in muster.seats.values() if bot and seat not in own}
+        session = Session(game, evolve(terms_of(game, seed, bots), people=own, own_dice=own_dice))
+    session.notices.append(listed(f"{it.name} are {seat}" for it, seat in muster.seats.items()))
+    return post.PostalMatch(session) if isinstance(session, PostalSession) else Match(session)
