@@ -80,6 +80,7 @@ def test_a_shipped_campaign_gives_the_command_lines_ledger(tmp_path):
     view = club.do("fight", people=[], battle=club.view["battles"][0]["id"], bot="instinct")
     assert view["ledger"].encode() == (tmp_path / "winter.ledger").read_bytes()
     assert "<html" in view["report"]
+    assert club.do("amend", rules=club.ask("rules"))["mistakes"][0]["code"] == "no-change"
 
 
 def test_a_form_says_who_fell_what_was_carried_off_and_what_is_reported(club):
@@ -193,7 +194,7 @@ def test_a_season_is_corrected_amended_and_undone(club):
     assert club.do("set", setting="prise = 7")["is_refused"] and "price" in club.refusal
     club.do("set", setting="price = 7")
     rules = club.ask("rules")
-    assert rules["files"].keys() == feud()["files"].keys() and rules["set"] == ["price = 7"]
+    assert rules["files"].keys() >= feud()["files"].keys() and rules["set"] == ["price = 7"]
     rules["files"]["a.skirm"] = CAMPAIGN.replace("100 *", "1000 *")
     club.do("amend", rules=rules)
     club.enter(answers={"value Otters.sacks": "1"})

@@ -143,7 +143,7 @@ function offerToAmend() {
     someTiles([
       tile("Change a setting", "One number, such as a price.", offerToSet),
       tile("Edit the season’s rules", "Opens a copy of them in the editor.", editTheRules),
-      rules && tile("Take the rules in the editor", `${rules.main}, with its house rules.`, take),
+      rules && tile("Take the rules in the editor", rules.main.split("/").at(-1), take),
     ]),
   );
 }

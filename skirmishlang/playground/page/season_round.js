@@ -25,7 +25,7 @@ function offerToPlay(battle) {
     [POST, "a friend, by post"],
   ];
   const against = [...botChoices(season.view.bots), ...(forces.length > 1 ? friends : [])];
-  against[0] = ["", "its own tactics, or the standard bot"];
+  against[0] = ["", "its usual bot"];
   openForm(
     battle.title,
     [
@@ -45,7 +45,7 @@ function offerToPlay(battle) {
 
 function offerBots(battle) {
   const bots = botChoices(season.view.bots);
-  bots[0] = ["", "their own tactics, or the standard bot"];
+  bots[0] = ["", "their usual bots"];
   const asked = battle.forces.map(({ id, name }) => [id, `ask me for ${name}`]);
   openForm(
     battle.title,
@@ -109,17 +109,24 @@ function battleRow(battle) {
 export function offerToArrange() {
   const { forces, scenarios, open_to_all } = season.view;
   const names = forces.map(({ name }) => [name, name]);
-  const seats = names.slice(0, 4).map((_, n) => select(n, n ? [["", "nobody"], ...names] : names));
+  const seats = names.map((_, n) => select(n, n ? [["", "nobody"], ...names] : names));
   if (seats[1]) seats[1].selectedIndex = 2;
   const scenario = select("scenario", scenarios);
   if (open_to_all) scenario.value = open_to_all;
-  openForm(
+  const rows = seats.map((each, n) => labelled(`Side ${n + 1}`, each));
+  const form = openForm(
     "Arrange a battle",
-    [...seats.map((each, n) => labelled(`Side ${n + 1}`, each)), labelled("Scenario", scenario)],
+    [...rows, labelled("Scenario", scenario)],
     "Arrange it",
     ({ scenario: name, ...sides }) =>
       carryOut({ do: "arrange", forces: Object.values(sides).filter(Boolean), scenario: name }),
   );
+  // There is always one empty side to be filled, and no more.
+  form.onchange = () => {
+    const last = seats.findLastIndex(({ value }) => value);
+    rows.forEach((row, n) => (row.hidden = n > last + 1));
+  };
+  form.onchange();
 }
 
 season.drawRound = () => {

@@ -20,13 +20,12 @@ from skirmishlang.checker.scenario import BUILT_IN_BOTS
 from skirmishlang.diagnostics import Diagnostic, Fault, SkirmishError, whole_file
 from skirmishlang.engine.display import show
 from skirmishlang.formats.bundle import pack
+from skirmishlang.formats.unpack import files_to_edit
 from skirmishlang.live.post.session import PostalSession
 from skirmishlang.live.session.session import Session
-from skirmishlang.loading import load_sources
 from skirmishlang.names import listed, spaced
 from skirmishlang.playground.worker.club import post
 from skirmishlang.playground.worker.club.sitting import Sitting, Task, open_battle, sound
-from skirmishlang.playground.worker.files import open_files
 from skirmishlang.playground.worker.jobs import seed_in
 from skirmishlang.playground.worker.match import Match
 from skirmishlang.playground.worker.mistakes import as_shown
@@ -165,11 +164,9 @@ def page(ledger: str, sort: str = "page") -> str:
 def rules(ledger: str) -> Json:
     """The season's own copy of them, as work to edit."""
     league = _league(ledger)
-    game = load_sources(league.rules.sources, league.season.rules.settings, LIMITS)
-    work: Json = open_files(Work((), ""), [("rules.skirmz", b64encode(pack(game)).decode())])[
-        "work"
-    ]
-    return work
+    files = files_to_edit(league.rules.sources, "this season", LIMITS).sources()
+    settings = league.season.rules.settings
+    return Work(tuple(files.texts.items()), files.main, files.extras, settings).as_json()
 
 
 def bundle(ledger: str, battle: str) -> str:
