@@ -1,7 +1,5 @@
 """Campaigns and games by post in Chromium. What Python decides is tested without a browser."""
 
-import os
-
 import pytest
 
 from skirmishlang.campaign.ledger import parse_ledger
@@ -37,11 +35,6 @@ def look():
 
     def at(tab, screen):
         seen.append(screen)
-        if os.environ.get("SHOTS"):
-            for size in (PHONE, DESKTOP):
-                tab.set_viewport_size(size)
-                tab.wait_for_timeout(300)
-                tab.screenshot(path=f"/tmp/club-shots/{size['width']}-{screen}.png")
         tab.set_viewport_size((PHONE, DESKTOP)[len(seen) % 2])
         assert not scrolls_sideways(tab), screen
         if tab.evaluate("typeof axe === 'undefined'"):
