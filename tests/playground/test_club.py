@@ -75,7 +75,7 @@ def play_on(page, until):
         pick(page, "#match-menu", "Choose for me")
 
 
-def test_a_round_is_fought_in_several_ways_and_nothing_is_lost(page, look, tmp_path):
+def test_a_round_is_fought_in_several_ways_and_nothing_is_lost(page, look):
     open_work(page, feud())
     show(page, "play")
     page.click("#playtest summary")
@@ -136,6 +136,14 @@ def test_a_round_is_fought_in_several_ways_and_nothing_is_lost(page, look, tmp_p
         pick(page, "#season-save", "The ledger")
     season = parse_ledger(saving.value.path().read_bytes(), "it")[1]
     assert [each.result.how for each in season.fought] == ["table", "live"]
+
+    page.click("#season-leave")
+    page.click("#run-campaign")
+    with page.expect_file_chooser() as choosing:
+        tile(page, "Open a ledger").click()
+    choosing.value.set_files(saving.value.path())
+    page.wait_for_selector("#dialog", state="hidden")
+    assert page.is_visible("#battles") and len(seasons(page)) == 1
 
     # If another tab has changed it meanwhile, both ways are kept. A deletion is undone.
     page.evaluate("(it) => ours('seasons').then((m) => m.keptSeasons.write(it.id, it))", kept)

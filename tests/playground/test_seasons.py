@@ -1,7 +1,7 @@
 """A season at the worker's level. What is kept and drawn is tested in test_club.py."""
 
 import json
-from base64 import b64decode
+from base64 import b64decode, b64encode
 
 import pytest
 
@@ -235,3 +235,10 @@ def test_a_playtest_in_parts_finds_what_one_in_a_piece_does():
     whole = SeasonFindings([play_season(trial, seed) for seed in (4, 5)])
     parts = ask("match.playtest.findings", seasons=seasons, forces=forces)["parts"]
     assert parts == [it if type(it) is str else it._asdict() for it in report_on(whole, forces)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_the_command_line_reads_it(encoding):
+    text = force("Rosé", "Zoë")
+    content = b64encode(text.replace("\n", "\r\n").encode(encoding)).decode()
+    assert ask("match.files.text_of", name="it", content=content) == text

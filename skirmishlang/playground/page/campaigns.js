@@ -1,7 +1,7 @@
 // The way into a campaign: it is opened like any work, and then begun or playtested under Play.
 
 import { onCheck } from "./checking.js";
-import { openDialog, tile, tiles, waitFor } from "./dialog.js";
+import { openDialog, tile, tiles } from "./dialog.js";
 import { byId, element } from "./dom.js";
 import { openOther } from "./edits.js";
 import { faint, pickFiles } from "./forms.js";
@@ -29,15 +29,14 @@ addShelf({
 });
 
 // A ledger that is here already is not kept twice.
-function openLedger({ text }) {
-  const ledger = text.replaceAll("\r\n", "\n");
+function openLedger({ text: ledger }) {
   return openSeason(keptSeasons.all().kept.find((it) => it.ledger === ledger) ?? { ledger });
 }
 
 byId("run-campaign").onclick = () => {
   const examples = shipped.examples.filter(({ kind }) => kind === "campaign");
   const open = ({ work: content, title }) => openOther(content, { title, isKept: false });
-  const fromFile = () => pickFiles(([file]) => waitFor(file.name, () => openLedger(file)));
+  const fromFile = () => pickFiles(([file]) => openLedger(file));
   openDialog(
     "Run a campaign",
     faint("Pick one to start a season of it. For a campaign of your own, open its files first."),

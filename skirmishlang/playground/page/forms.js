@@ -1,7 +1,9 @@
 // Small forms, for the dialog and the panes.
 
-import { closing, openDialog } from "./dialog.js";
-import { element } from "./dom.js";
+import { closing, openDialog, waitFor } from "./dialog.js";
+import { byId, element } from "./dom.js";
+import { desk, Refusal } from "./python.js";
+import shipped from "./shipped.js";
 
 // `options` are pairs of a value and its words.
 export const select = (name, options, properties = {}) =>
@@ -41,19 +43,31 @@ export function openForm(title, parts, verb, task) {
   return form;
 }
 
-// Asks for files, and gives the task the name and text of each.
-export function pickFiles(task, multiple = false) {
-  const picker = element("input", { type: "file", multiple });
-  picker.onchange = async () => {
-    const read = async (file) => ({ name: file.name, text: await textOf(file) });
-    if (picker.files.length) task(await Promise.all([...picker.files].map(read)));
-  };
-  picker.click();
+export const base64Of = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(Refusal.saying(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file);
+  });
+
+async function read(file) {
+  const { name, size } = file;
+  if (size > shipped.limits.log_bytes) throw Refusal.saying(`${name} is too long to open.`);
+  const content = await base64Of(file);
+  return { name, text: await desk.ask("match.files.text_of", { name, content }) };
 }
 
-// Notepad's "Unicode" is UTF-16, which begins with a mark.
-async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
+// Asks for files, and waits in the dialog while the task is given the name and text of each.
+export function pickFiles(task, multiple = false) {
+  const picker = Object.assign(byId("play-picker"), { multiple, value: "" });
+  picker.onchange = () => {
+    const files = [...picker.files];
+    if (!files.length) return;
+    waitFor("Open", async (signal) => {
+      const texts = await Promise.all(files.map(read));
+      return signal.aborted || task(texts, signal);
+    });
+  };
+  picker.click();
 }

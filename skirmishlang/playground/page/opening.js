@@ -3,6 +3,7 @@
 import { openDialog, tile, tiles, waitFor } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
 import { bringIn, openOther } from "./edits.js";
+import { base64Of } from "./forms.js";
 import { notify } from "./notices.js";
 import { openLetters } from "./post.js";
 import { desk, Refusal } from "./python.js";
@@ -103,14 +104,6 @@ function offerKept() {
       ),
   );
 }
-
-const base64Of = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(Refusal.saying(`${file.name} cannot be read.`));
-    reader.readAsDataURL(file);
-  });
 
 const openFiles = (chosen) => waitFor("Open", (signal) => readIn(chosen, signal));
 

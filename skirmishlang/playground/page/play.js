@@ -4,7 +4,7 @@ import "./campaigns.js";
 import { found, onBoard, onCheck } from "./checking.js";
 import { byId, element } from "./dom.js";
 import { pickFiles } from "./forms.js";
-import { botChoices, startMatch } from "./lobby.js";
+import { botChoices, enterMatch, startMatch } from "./lobby.js";
 import { openLetters } from "./post.js";
 import { work } from "./work.js";
 
@@ -61,7 +61,7 @@ form.onsubmit = (event) => {
 
 byId("open-game").onclick = () =>
   pickFiles(([{ name, text }]) =>
-    name.endsWith(".turn") ? openLetters([text]) : startMatch("match.resume", { log: text }),
+    name.endsWith(".turn") ? openLetters([text]) : enterMatch("match.resume", { log: text }),
   );
 
 work.on("opened", () => {

@@ -159,7 +159,8 @@ onOffer((view) => {
 
 function offerToOpen() {
   const box = element("textarea", { name: "text", rows: 4, required: true, spellcheck: false });
-  const fromFiles = () => pickFiles((files) => openLetters(files.map(({ text }) => text)), true);
+  const take = (files, signal) => receive(files.map(({ text }) => text), signal);
+  const fromFiles = () => pickFiles(take, true);
   openForm(
     "Open a letter",
     [button("From a file…", fromFiles), labelled("Or paste its link or its text", box)],

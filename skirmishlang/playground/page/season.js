@@ -120,14 +120,15 @@ function show(view) {
 }
 
 function panel({ question, form, task, ready }) {
-  if (question) return questionPanel(question, task, told((it) => proceed({ ...task, ...it })));
+  const goOn = told((changes) => proceed(changes && { ...task, ...changes }));
+  if (question) return questionPanel(question, task, goOn);
   if (!form) return season.drawRound();
   const hooks = {
     onDraft: (draft) => (season.record = keep(season.record, { draft })),
     onEnter: told((answers) =>
       carryOut({ do: "table", battle: ready.battle, answers }).finally(showMistakes),
     ),
-    onCancel: told(() => proceed(null)),
+    onCancel: () => goOn(null),
   };
   return [resultForm(form, season.record.draft ?? {}, hooks)];
 }

@@ -24,14 +24,13 @@ export function openCampaign() {
   return main === work.main ? work.content : { ...work.content, main, with: [], set: [] };
 }
 
-function offerToJoin() {
-  let name = "force.skirm";
+function offerToJoin({ name, text: given } = { name: "force.skirm", text: "" }) {
   const box = element("textarea", { name: "text", rows: 7, required: true, spellcheck: false });
-  const put = (file) => ([name, box.value] = [file.name.split("/").at(-1), file.text]);
+  box.value = given;
   const open = filesOfKind("force").map((each) =>
-    button(each.split("/").at(-1), () => put({ name: each, text: work.files[each] })),
+    button(each.split("/").at(-1), () => offerToJoin({ name: each, text: work.files[each] })),
   );
-  const fromFile = button("From a file…", () => pickFiles(([file]) => put(file)));
+  const fromFile = button("From a file…", () => pickFiles(([file]) => offerToJoin(file)));
   openForm(
     "A force joins",
     [
@@ -158,7 +157,7 @@ byId("season-organise").onclick = () => {
     !isOpen && !is_over && faint("There is more here once what is under way is finished."),
     someTiles([
       entries.length > 0 && tile("Undo", "Take back a result, or any other entry.", offerToUndo),
-      isOpen && tile("A force joins", "Or a player starts again.", offerToJoin),
+      isOpen && tile("A force joins", "Or a player starts again.", () => offerToJoin()),
       isOpen && forces.length > 0 && tile("Miss a round", "Or leave for good.", offerAbsence),
       isUnderWay && tile("An extra battle", "One that the rules did not arrange.", offerToArrange),
       isUnderWay && tile("End the round", "Battles unfought are called off.", offerToEndTheRound),

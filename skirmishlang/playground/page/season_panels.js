@@ -13,7 +13,7 @@ export const storyList = (lines) =>
     lines.map((each) => element("li", {}, each)),
   );
 
-// `proceed` is given what changes in the task.
+// `proceed` is given what changes in the task, or null to call it off.
 export function questionPanel({ force, text, story, options, dice, faces }, task, proceed) {
   const answer = (word) => proceed({ words: [...task.words, word] });
   const option = ({ name, words, answer: word }) =>
@@ -37,6 +37,7 @@ export function questionPanel({ force, text, story, options, dice, faces }, task
       back,
       button(dice ? "Roll for me" : "Choose for me", once(() => answer("auto"))),
       button("Leave the rest to bots", once(() => proceed({ leaves_the_rest: true }))),
+      task.deed.do !== "go_on" && button("Cancel", once(() => proceed(null))),
     ),
   ];
 }

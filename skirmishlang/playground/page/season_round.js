@@ -1,6 +1,6 @@
 // A round's battles, and the ways in which each gets its result.
 
-import { closeDialog, openDialog, tile, tiles, waitFor } from "./dialog.js";
+import { closeDialog, openDialog, tile, tiles } from "./dialog.js";
 import { button, element } from "./dom.js";
 import { faint, labelled, openForm, pickFiles, select } from "./forms.js";
 import { allGames } from "./games.js";
@@ -74,7 +74,7 @@ async function enterFile(file, people) {
   }
 }
 
-const fromFile = () => pickFiles(([file]) => waitFor(file.name, () => enterFile(file)));
+const fromFile = () => pickFiles(([file]) => enterFile(file));
 
 function offerWays(battle) {
   openDialog(

@@ -33,6 +33,7 @@ from skirmishlang.views.svg_map.canvas import Canvas
 SAVE = "the saved game"
 # A request such as `match.season.do` is for a function of one of these modules of `club`.
 _CLUB = {
+    "files": ("text_of",),
     "post": ("begin", "envelope", "join", "take"),
     "season": ("found", "do", "resting_on", "page", "rules", "bundle", "play"),
     "playtest": ("begin", "play", "findings"),
