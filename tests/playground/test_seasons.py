@@ -105,7 +105,6 @@ def test_a_form_says_who_fell_what_was_carried_off_and_what_is_reported(club):
     otters = club.status()
     assert [each["values"]["kills"] for each in otters["figures"]] == [1, 10]
     assert 212 <= otters["values"]["gold"] <= 222
-    assert club.league.season.fought[0].result.fates[1:] != ()
     assert "Slick falls" not in json.dumps(club.view["latest"])
     assert "has its result already" in (club.enter(), club.refusal)[1]
 

@@ -25,7 +25,7 @@ from skirmishlang.live.post.session import PostalSession
 from skirmishlang.live.session.session import Session
 from skirmishlang.names import listed, spaced
 from skirmishlang.playground.worker.club import post
-from skirmishlang.playground.worker.club.sitting import Errand, Sitting, open_battle, sound
+from skirmishlang.playground.worker.club.sitting import SeasonTask, Sitting, open_battle, sound
 from skirmishlang.playground.worker.jobs import seed_in
 from skirmishlang.playground.worker.match import Match
 from skirmishlang.playground.worker.mistakes import as_shown
@@ -46,7 +46,7 @@ def do(ledger: str, task: Json | None = None) -> Json:
     league = _league(ledger)
     if task is None:
         return _view(league)
-    given = Errand(**task)
+    given = SeasonTask(**task)
     known = _known(ledger, json.dumps([given.deed, given.people, given.own_dice]))
     agreed = next(
         (n for n, (word, _) in enumerate(known) if [word] != [*given.words[n : n + 1]]), len(known)

@@ -36,7 +36,7 @@ _MENDING = ("undo", "correct", "rename", "amend", "set")  # They are done even w
 
 
 @frozen
-class Errand:
+class SeasonTask:
     """What the page keeps as a season's `task`."""
 
     deed: Json  # `do` names a method of `Sitting`, and the rest are its arguments.
@@ -49,7 +49,7 @@ class Errand:
 class Sitting:
     """`task` is what is left to do. `meanings` keeps what its first words were found to mean."""
 
-    def __init__(self, league: League, task: Errand, meanings: list[Any]) -> None:
+    def __init__(self, league: League, task: SeasonTask, meanings: list[Any]) -> None:
         self.league, self.task, self.meanings = league, task, meanings
         self.made: Json = {}  # What the page gets besides the season.
         self.is_done = False
