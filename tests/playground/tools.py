@@ -42,7 +42,12 @@ def open_dialog(page, opener, words):
 
 def read_a_list(page):
     open_dialog(page, "new-file", "From an army list")
-    page.fill("#import textarea", "Chumps (5)")
+    page.wait_for_selector("#import")
+    page.evaluate("""() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["Chumps (5)"], "mob.txt"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }""")
     page.select_option("#import [name=make]", "force:Blue")
     press(page, "Read the list")
     page.get_by_label("is 5 the number of models").select_option("models")
@@ -95,10 +100,10 @@ def test_the_even_value_is_found_and_is_not_put_into_work_that_has_changed(page)
     assert page.is_hidden("#simulate .while-fresh")
 
 
-def test_a_pasted_list_and_an_opened_force_each_take_a_side(page):
+def test_a_dropped_list_and_an_opened_force_each_take_a_side(page):
     read_a_list(page)
     press(page, "Add it to my work")
-    page.wait_for_selector("#forces :text('Chump')")
+    page.wait_for_selector("#forces :text('Chumps')")
     open_files(page, fen=FORCE)
     pick(page, "#idle button", "Red")
     status(page)

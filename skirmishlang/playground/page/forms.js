@@ -4,6 +4,7 @@ import { closing, openDialog, waitFor } from "./dialog.js";
 import { byId, element } from "./dom.js";
 import { desk, Refusal } from "./python.js";
 import shipped from "./shipped.js";
+import { base64Of } from "./uploads.js";
 
 // `options` are pairs of a value and its words.
 export const select = (name, options, properties = {}) =>
@@ -42,14 +43,6 @@ export function openForm(title, parts, verb, task) {
   openDialog(title, form);
   return form;
 }
-
-export const base64Of = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(Refusal.saying(`${file.name} cannot be read.`));
-    reader.readAsDataURL(file);
-  });
 
 async function read(file) {
   const { name, size } = file;

@@ -3,13 +3,13 @@
 import { openDialog, tile, tiles, waitFor } from "./dialog.js";
 import { button, byId, element } from "./dom.js";
 import { bringIn, openOther } from "./edits.js";
-import { base64Of } from "./forms.js";
 import { notify } from "./notices.js";
 import { openLetters } from "./post.js";
-import { desk, Refusal } from "./python.js";
+import { desk } from "./python.js";
 import shipped from "./shipped.js";
 import { DAYS_IN_THE_BIN, keptWork, lastOpened } from "./storage.js";
 import { showPane } from "./tabs.js";
+import { contentsOf } from "./uploads.js";
 import { work } from "./work.js";
 
 const SHELVES = {
@@ -105,22 +105,8 @@ function offerKept() {
   );
 }
 
-const openFiles = (chosen) => waitFor("Open", (signal) => readIn(chosen, signal));
-
-async function readIn(chosen, signal) {
-  const { bundle_bytes, bundle_files } = shipped.limits;
-  if (
-    chosen.length > bundle_files ||
-    chosen.reduce((sum, { size }) => sum + size, 0) > bundle_bytes
-  ) {
-    throw Refusal.saying(
-      "That is too much to open.",
-      `The limit is ${bundle_files} files and ${bundle_bytes / 2 ** 20} MB.`,
-    );
-  }
-  const files = await Promise.all(chosen.map(async (file) => [file.name, await base64Of(file)]));
-  await bringIn("open_files", { files }, signal);
-}
+const openFiles = (chosen) =>
+  waitFor("Open", async (signal) => bringIn("open_files", { files: await contentsOf(chosen) }, signal));
 
 function openLink() {
   const fragment = location.hash.slice(1);
@@ -171,7 +157,10 @@ addEventListener(
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     event.stopPropagation();
-    openFiles([...event.dataTransfer.files]);
+    const box = document.querySelector("dialog[open] input[type=file]"); // It asks for files.
+    if (!box) return openFiles([...event.dataTransfer.files]);
+    box.files = event.dataTransfer.files;
+    for (const name of ["input", "change"]) box.dispatchEvent(new Event(name, { bubbles: true }));
   },
   { capture: true },
 );

@@ -3,7 +3,7 @@
 import { Refusal } from "./python.js";
 import shipped from "./shipped.js";
 
-const base64Of = (file) =>
+export const base64Of = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
@@ -25,17 +25,3 @@ export async function contentsOf(chosen) {
   }
   return Promise.all(chosen.map(async (file) => [file.name, await base64Of(file)]));
 }
-
-// Files that are dropped on a dialog with a box for them go into that box, and are not opened.
-addEventListener(
-  "drop",
-  (event) => {
-    const box = document.querySelector("dialog[open] input[type=file]");
-    if (!box || !event.dataTransfer.files.length) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    box.files = event.dataTransfer.files;
-    for (const name of ["input", "change"]) box.dispatchEvent(new Event(name, { bubbles: true }));
-  },
-  { capture: true },
-);
