@@ -80,3 +80,5 @@ class ArmyList:
     sides: list[ListedSide]
     notes: list[str] = Factory(list)
     spare: list[ListedSquad] = Factory(list)  # Profiles of which it fields no model.
+    may_be_table: bool = False  # It gives stats, but no sides and no numbers of models.
+    names_profiles: bool = False  # Its names are headed as profiles, and not as units.

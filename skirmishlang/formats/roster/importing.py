@@ -15,6 +15,7 @@ from skirmishlang.formats.roster.columns import Headings
 from skirmishlang.formats.roster.excerpts import tidied
 from skirmishlang.formats.roster.forces import Forces, SideTotals
 from skirmishlang.formats.roster.placing import Placing, placings, trouble_in
+from skirmishlang.formats.roster.profile_tables import without_tables
 from skirmishlang.formats.roster.reading import ListReader
 from skirmishlang.formats.roster.vocabulary import Vocabulary
 from skirmishlang.formats.roster.writing import Line, written
@@ -60,6 +61,7 @@ def import_lists(files: Mapping[str, bytes], request: Request) -> Imported:
     if brackets.questions or len(lists) < len(files):
         errors = tuple(each for each in report.in_order() if each.severity == "error")
         return Imported(errors, questions=tuple(brackets.questions.values()))
+    lists = without_tables(lists, headings.vocabulary, report)
     try:
         if request.as_force:
             _keep_one_side(lists, request.side, report)

@@ -30,6 +30,7 @@ class Stock:
     item: ListedItem
     number: int  # This and the points are for all the models together.
     points: Fraction = Fraction(0)
+    party: object = None  # Stocks of one party go to the same models.
 
 
 class Quartermaster:
@@ -64,14 +65,16 @@ class Quartermaster:
         self.count_gear(sum(max(size, min(e.number, size * MOST_OF_ONE_ITEM)) for e in stocks))
         loads: Counter[tuple[int, object]] = Counter()
         bearers: dict[int, list[int]] = {}
+        parties: dict[object, list[int]] = {}
         for n, stock in sorted(enumerate(stocks), key=lambda each: -(each[1].number % size)):
             odd, sort = stock.number % size, _sort_of(stock.item)
             if odd * 2 > size:
                 bearers[n] = list(range(size - odd, size))
             else:
                 bearers[n] = sorted(range(size), key=lambda at: loads[at, sort])[:odd]
+            bearers[n] = parties.setdefault((stock.party or n, odd), bearers[n])
             loads.update((at, sort) for at in bearers[n])
-        if sum(map(bool, bearers.values())) > 1:
+        if sum(map(bool, parties.values())) > 1:
             self.guessed(unit)
         for n, stock in enumerate(stocks):
             chosen = set(bearers[n])

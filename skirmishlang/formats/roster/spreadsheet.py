@@ -43,7 +43,15 @@ class SpreadsheetReader:
             settle_costs(roster, self._squads, self._headings, self._report)
         spare = [each for each in self._squads.values() if each.count == 0]
         title, *notes = roster.titles or [title]
-        return ArmyList(title, list(self._sides.values()), notes + roster.remarks, spare)
+        army = ArmyList(title, list(self._sides.values()), notes + roster.remarks, spare)
+        headed = {role for entry in roster.entries for role in entry.headed}
+        army.names_profiles = "unit" not in headed
+        army.may_be_table = (
+            any(entry.stats or "like" in entry.cells for entry in roster.entries)
+            and all(each.count == 1 for each in self._squads.values())
+            and not (headed & {"side", "count", "position"} or headed >= {"unit", "profile"})
+        )
+        return army
 
     def _sorted(self, sheets: Sequence[Sheet]) -> RosterRows:
         roster, starts = RosterRows(), [self._headings.find(sheet) for sheet in sheets]

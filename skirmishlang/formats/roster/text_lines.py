@@ -11,8 +11,10 @@ from attrs import Factory, define, evolve
 from skirmishlang.formats.roster.army import ListedStat
 from skirmishlang.formats.roster.brackets import BARE, NUMBER, PRICE, SIZE, amount, shape_of
 from skirmishlang.formats.roster.excerpts import Excerpt, tidied
+from skirmishlang.formats.roster.text_phrases import HAVE, Phrases
 from skirmishlang.limits import Limits
 
+STATLINE = 3  # So many names with numbers are stats, even if the game has none of them.
 _LONGEST = 2_000  # A longer line is prose.
 _FORUM = re.compile(
     r"\[/?(?:[biu]|size|color|list|spoiler|quote)(?:=[^\]]{0,30})?\]|\*\*|__|```\w*|^> "
@@ -58,6 +60,7 @@ class TextLine:
     is_each: bool = False  # The points are those of one model.
     bare: dict[str, str] = Factory(dict)  # Numbers that may be points or models, by their shape.
     stats: list[ListedStat] = Factory(list)
+    unused: list[str] = Factory(list)  # The rest of the line gainsays these numbers.
     parts: list[TextLine] = Factory(list)
 
     @property
@@ -101,7 +104,7 @@ def split_items(text: str, marks: str = ",;") -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def outline(whole: Excerpt, limits: Limits) -> list[TextLine]:
+def outline(whole: Excerpt, phrases: Phrases, limits: Limits) -> list[TextLine]:
     """The lines at the top, each with those that are indented under it."""
     top: list[TextLine] = []
     above: list[TextLine] = []
@@ -123,9 +126,9 @@ def outline(whole: Excerpt, limits: Limits) -> list[TextLine]:
             )
         indent = len(lead) + 2 * bool(re.search("[◦○▪]", lead))
         line = TextLine(evolve(whole, typed=words, row=row), indent, bool(heading), follows_gap)
-        _take_apart(line)
         while above and (above[-1].indent >= indent or above[-1].is_heading or heading):
             above.pop()
+        _take_apart(line, phrases, is_first=not top, is_nested=bool(above))
         (above[-1].parts if above else top).append(line)
         above.append(line)
         if len(above) > limits.nesting:
@@ -155,18 +158,24 @@ def _statline(place: Excerpt) -> list[ListedStat]:
     """Such as `M(4) WS(3) W(1)` or `Move 6", Fight 3, Wounds 1`."""
     text = re.sub(r"^\[[^\]]*\] ?", "", place.text)
     found = list(_STAT.finditer(text))
-    if len(found) < 3 or sum(len(each[0]) for each in found) < len(text):
+    if len(found) < STATLINE or sum(len(each[0]) for each in found) < len(text):
         return []
     return [ListedStat.of(place, each[1], each[2] or each[3]) for each in found]
 
 
-def _take_apart(line: TextLine) -> None:
+def _take_apart(line: TextLine, phrases: Phrases, is_first: bool, is_nested: bool) -> None:
     text = re.sub(r"^Char\d+: ?", "", line.place.text).rstrip("* ")
     line.is_heading |= len(text) > _LONGEST
-    line.stats = [] if line.is_heading else _statline(line.place)
+    if not line.is_heading:
+        line.stats = _statline(line.place)
+        # At the margin, `3 Crew` are models even in a game that has a stat of that name.
+        if not line.stats and (is_nested or not _COUNT.match(text)):
+            line.stats = phrases.stats(line.place)
     if len(text) > _LONGEST or line.stats or re.fullmatch(r"\[[^\]]*[^\W\d]{4}[^\]]*\]", text):
         line.name = text
         return
+    if not line.is_heading:
+        text = phrases.with_stats_joined(line.place, phrases.in_digits(text, is_first))
     if found := _LEADING.match(text):
         line.bare["plain"], text = found["number"], text[found.end() :]
     if found := _COPIES.match(text):
@@ -195,6 +204,8 @@ def _without_price(line: TextLine, text: str) -> str:
             rest = text[bracket.start() + 1 : start] + text[end : bracket.end() - 1]
             if size := SIZE.search(rest):
                 line.count, rest = int(size[1]), rest.replace(size[0], "")
+            if rest.strip(" ,;:-").isdecimal():
+                line.unused.append(rest.strip(" ,;:-"))
             rest = rest.strip(" ,;:-") if re.search(r"[^\W\d]{3}", rest) else ""  # Not `6 PL`.
             return text[: bracket.start()] + _CUT + rest + text[bracket.end() :]
     return text[:start] + _CUT + text[end:]
@@ -207,6 +218,8 @@ def _without_size(line: TextLine, text: str) -> str:
     start, end = found.span()
     if start == 0 and re.search("(?i)men$", found[0]) and text[end:].strip(f"{_CUT} "):
         return text  # These are `10 Men of the North`.
+    if start and _COUNT.match(text) and re.match(f" {HAVE}", text[end:]):
+        return text  # These are some of them, as in `6 Pikes, 2 models with Bows`.
     line.count = int(found[1])
     is_bracketed = text[start - 1 : start] in ("(", "[") and text[end : end + 1] in (")", "]")
     return text[: start - is_bracketed] + _CUT + text[end + is_bracketed :]
@@ -220,6 +233,8 @@ def _without_count(line: TextLine, text: str) -> str:
             line.count, line.is_multiplied = int(found["count"]), is_multiplied
         elif is_multiplied and int(found["count"]) != line.count:
             line.copies = int(found["count"])
+        elif int(found["count"]) != line.count:
+            line.unused.append(found["count"])
         return text[found.end() :]
     found = _TIMES.search(text)
     if line.count is not None or not found or _OF_GEAR.search(text[: found.start()]):

@@ -9,10 +9,11 @@ from itertools import accumulate
 
 from skirmishlang.diagnostics import Report
 from skirmishlang.formats.roster.army import ListedSide, ListedUnit
-from skirmishlang.formats.roster.brackets import SHAPES, Brackets, amount
+from skirmishlang.formats.roster.brackets import PRICE, SHAPES, Brackets, amount
 from skirmishlang.formats.roster.excerpts import Excerpt
 from skirmishlang.formats.roster.loadouts import Quartermaster
 from skirmishlang.formats.roster.text_lines import TextLine, outline
+from skirmishlang.formats.roster.text_phrases import Phrases
 from skirmishlang.formats.roster.text_titles import (
     SECTION,
     SIDE,
@@ -41,10 +42,10 @@ class TextReader:
         self, vocabulary: Vocabulary, brackets: Brackets, stores: Quartermaster, report: Report
     ) -> None:
         self._vocabulary, self._brackets = vocabulary, brackets
-        self._stores, self._report = stores, report
+        self._stores, self._report, self._phrases = stores, report, Phrases(vocabulary)
 
     def read(self, whole: Excerpt, limits: Limits) -> list[ListedSide]:
-        lines = list(self._unfolded(outline(whole, limits)))
+        lines = list(self._unfolded(outline(whole, self._phrases, limits)))
         headings, is_sure = side_headings(lines)
         if headings and not is_sure:
             message = f"{listed(clipped(each.name, 30) for each in headings)} are taken to be sides"
@@ -58,6 +59,12 @@ class TextReader:
 
     def _is_profile(self, line: TextLine) -> bool:
         return named(line.name, self._vocabulary.profiles) is not None
+
+    def _has_profile(self, line: TextLine) -> bool:
+        """As `Boss with Bow`, `Hawk: Boss` and `Hawk (Boss)` have."""
+        return any(
+            map(self._phrases.troops, re.split(r" ?[(),] ?", f"{line.name},{line.tail}")[:2])
+        )
 
     def _unfolded(self, lines: list[TextLine]) -> Iterator[TextLine]:
         """Units may be the bullets under a heading, a title or a subtotal."""
@@ -103,8 +110,11 @@ class TextReader:
         reader = UnitReader(self._vocabulary, self._stores, self._report)
         side.units = [unit for line in units for unit in reader.read(line) if unit.squads]
         known = {*bought, *lines[:1], stated}
-        others = [e for e in others if not (e in known or e.is_heading or is_about(e))]
+        others = [
+            e for e in others if not (e in known or e.is_heading or (is_about(e) and not e.stats))
+        ]
         self._tell_of_notes(others if units else [])
+        self._tell_of_unused(reader.unused)
         self._tell_of_sizes(reader.unsized, len(reader.unsized) < len(side.units))
         return side
 
@@ -114,12 +124,12 @@ class TextReader:
         marked = [each for each in plain if each.is_marked and not _GEAR.match(each.place.text)]
         priced = sum(each.is_priced for each in plain)
         is_priced = 2 * priced > len(marked)
-        is_a_list = any(each.is_marked or self._is_profile(each) for each in plain)
+        is_a_list = any(each.is_marked or self._has_profile(each) for each in plain)
         kept, units, last = [], [], None
         for line in lines:
             goes_on, text = last is not None and not line.follows_gap, line.place.text
             is_gear = _UPGRADE.match(text) or named(line.name, self._vocabulary.gear) or line.stats
-            if line not in plain:
+            if line not in plain and not (goes_on and line.stats):
                 is_unit = goes_on = False
             elif self._is_profile(line):
                 is_unit = True
@@ -132,8 +142,8 @@ class TextReader:
                 is_label = text.endswith((":", ".", "!", "?")) or text.isupper()
                 is_label &= not line.parts
                 is_title = line is lines[0] and not (line.parts or line.tail or " with " in text)
-                is_title &= not _LEADER.search(text)
-                is_unit = is_a_list and not (is_priced or is_label or is_title)
+                is_title &= not (_LEADER.search(text) or ("(" in text and self._has_profile(line)))
+                is_unit = is_a_list and not (is_priced or is_label or is_title or line.stats)
                 goes_on &= not is_label
             if last and goes_on and not is_unit:
                 last.parts.append(line)
@@ -181,12 +191,13 @@ class TextReader:
         """Most programs count an upgrade's points in its unit's. People often do not."""
         extras = {e: sum(p.cost for top in e.parts for p in top.walk()) for e in units}
         doubtful = [line for line, extra in extras.items() if extra and line.points is not None]
+        doubtful += [e for e in units if PRICE.search(e.tail) and "=" not in e.place.text]
         in_all = side.other_points + sum(line.cost + extra for line, extra in extras.items())
         for line, extra in extras.items():
             if extra and (side.stated_points == in_all or line.points is None):
                 line.points, line.is_each = line.cost + extra, False
         if doubtful and side.stated_points is None:
-            message = f"the points of {doubtful[0].name} are taken to include those under it"
+            message = f"the points of {doubtful[0].name} are taken to include those of its parts"
             advice = "if they do not, end the list with its total, as in `Total: 500 pts`"
             self._warn(doubtful[0].place, "included-points", message, advice)
 
@@ -201,6 +212,13 @@ class TextReader:
             message = f"what seems to name no unit is kept as a note: {texts}"
             advice = "to make a line a unit, start it with its number of models, as in `1 Wizard`"
             self._warn(lines[0].place, "kept-as-note", message, advice)
+
+    def _tell_of_unused(self, unused: list[Excerpt]) -> None:
+        if unused:
+            texts = dict.fromkeys(f"`{clipped(e.text, 40)}` on line {e.row}" for e in unused)
+            message = f"what could not be used is only kept as a note: {listed(texts, most=6)}"
+            advice = "some of a unit are written `3 with Bows`, and a stat of the game `Wounds: 2`"
+            self._warn(unused[0], "kept-as-note", message, advice)
 
     def _tell_of_sizes(self, unsized: list[ListedUnit], others_have_sizes: bool) -> None:
         """Where other units have numbers, one that has none and is no plural is a single model."""

@@ -3,48 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from skirmishlang.categories import Category
+from attrs import define
+
 from skirmishlang.diagnostics import Report
-from skirmishlang.formats.roster.army import ListedItem, ListedSquad, ListedUnit
-from skirmishlang.formats.roster.brackets import PRICE
+from skirmishlang.formats.roster.army import ListedSquad, ListedUnit
 from skirmishlang.formats.roster.excerpts import Excerpt
-from skirmishlang.formats.roster.loadouts import (
-    ONE_TO_A_UNIT,
-    Quartermaster,
-    Stock,
-    charge,
-    grouped,
-    with_wounds,
-)
+from skirmishlang.formats.roster.loadouts import Quartermaster, charge, grouped
+from skirmishlang.formats.roster.text_gear import COUNTED, REMARK, SOME_WITH, Outfitter
 from skirmishlang.formats.roster.text_lines import TextLine, split_items
+from skirmishlang.formats.roster.text_phrases import Phrases, is_plural
 from skirmishlang.formats.roster.vocabulary import Vocabulary, named, stems
 
 _WITH = re.compile(r",? (?:(?:armed |equipped )?with\b|w/) ?(?![^(]*\))", re.IGNORECASE)
 _AND = re.compile(r"(?:^and | and | & | \+ )(?![^(]*\))", re.IGNORECASE)
 _PLUS = re.compile(r" \+ (?![^(]*\))")
-_SOME_WITH = re.compile(r"(?:(?P<count>\d{1,9})x?|all|each) (?:with |w/ ?)(?P<name>.+)", re.I)
-_COUNTED = re.compile(
-    r"(?P<count>\d{1,9})(?: ?[xX×])? (?!handed|mm|cm|pdr|pounder)(?P<name>\D.*)"
-    r"|(?P<item>.+) [xX×](?P<times>\d{1,9})"
-)
-_REMARK = re.compile(
-    r"(attached|leading|led by|leads|supporting)\b|reinforced$"
-    r"|(notes?|categories|rules|abilities|profiles?|unit) ?:",
-    re.IGNORECASE,
-)
+_BRACKETED = re.compile(r"(?P<name>.+?) \((?P<inside>[^()]*[^\W\d][^()]*)\)")
 _CHOICE = re.compile(
     "weapon|option|gear|upgrade|enhance|relic|artefact|trait|power|spell|item|banner|mark|choice",
     re.IGNORECASE,
 )
 _RANKS = set(stems("sergeant champion leader superior exarch nob boss prime alpha officer sgt"))
-_LONGEST_NAME = 60
+
+
+@define
+class _Troops:
+    """Models of one of the game's profiles, which a unit's line names after its own name."""
+
+    count: int | None
+    profile: str
+    items: list[str]
 
 
 class UnitReader:
     def __init__(self, vocabulary: Vocabulary, stores: Quartermaster, report: Report) -> None:
         self._vocabulary, self._stores, self._report = vocabulary, stores, report
+        self._phrases = Phrases(vocabulary)
+        self.unused: list[Excerpt] = []
         self.unsized: list[ListedUnit] = []  # The list does not say how many models these have.
 
     def read(self, line: TextLine) -> list[ListedUnit]:
@@ -52,8 +47,11 @@ class UnitReader:
         return [self._read(line) for _ in range(line.copies)]
 
     def _read(self, line: TextLine) -> ListedUnit:
-        name, tail = self._name_and_gear(line)
+        name, items, may_be_label = self._name_and_gear(line)
         unit = self._unit = ListedUnit(line.place.saying(name))
+        self._outfitter = Outfitter(unit, self._vocabulary, self._stores, self.unused)
+        for number in line.unused:
+            self._outfitter.leave(line.place.saying(number))
         self._kin = set(stems(_WITH.split(name)[0]))
         costs = [each.cost for each in line.parts]
         if (
@@ -68,8 +66,11 @@ class UnitReader:
             )  # It is made up of them, so they are no gear.
         else:
             groups, rest = self._sorted(line.parts, line.count)
-        items = split_items(_PLUS.sub(",", tail))
-        inline = [found for each in items if (found := _COUNTED.fullmatch(each)) and found["name"]]
+        items, troops = self._troops_among(items, line, may_be_label)
+        are_all = not items and self._are_all(troops, line, may_be_label)
+        unit.is_named = are_all and may_be_label
+        others = [model for each in troops for model in self._muster(each, line)]
+        inline = [found for each in items if (found := COUNTED.fullmatch(each)) and found["name"]]
         inline = [each for each in inline if line.count is None and self._is_kin(each["name"])]
         models = [
             m
@@ -77,7 +78,18 @@ class UnitReader:
             for m in self._some(line.place.saying(each["name"]), int(each["count"]))
         ]
         models += [model for each in groups for model in self._group(each)]
-        if line.count is None and not models:
+        if are_all:
+            models, others = [*others, *models], []
+            self.unsized += [unit] * any(e.count is None and is_plural(e.profile) for e in troops)
+        elif (
+            others
+            and line.count
+            and not all(e.count and not self._is_kin(e.profile) for e in troops)
+        ):
+            message = f"this is taken to be {line.count} models and {len(others)} more"
+            advice = "to be sure, give each kind its number, as in `Mob: 1 Boss, 4 Pikes`"
+            self._report.extend([line.place.warning("added-models", message, advice)])
+        if line.count is None and not (models or others):
             self.unsized.append(unit)
         if line.count is not None and len(models) > line.count:
             message = (
@@ -87,29 +99,93 @@ class UnitReader:
         wanted = (1 if line.count is None else line.count) - len(models)
         models += self._some(unit.name, max(0, wanted))
         items = [each for each in items if each not in (found[0] for found in inline)]
-        self._equip(models, line.place, items, rest)
+        self._outfitter.equip(models, line.place, items, [] if others else rest)
+        if others:
+            models += others
+            self._outfitter.equip(models, line.place, [], rest)
         charge(models, line.cost / line.copies)
         unit.squads = grouped(models)
         return unit
 
-    def _name_and_gear(self, line: TextLine) -> tuple[str, str]:
-        """A program puts gear on the lines below, so there `Lord with Jump Pack` is a name."""
-        name, gear = line.name, [line.tail]
+    def _name_and_gear(self, line: TextLine) -> tuple[str, list[str], bool]:
+        """Also whether what follows the name may say what it is, as in `Hawk: Veteran`."""
+        name, gear = line.name, [self._itemised(line.tail)]
         if named(name, self._vocabulary.profiles):
-            return name, line.tail
+            return name, split_items(gear[0]), False
         name, *added = _PLUS.split(name)
-        gear = [*added, *gear]
-        if not line.parts and (found := _WITH.search(name)) and found.start():
+        gear = [*map(self._itemised, added), *gear]
+        first, *rest = split_items(name) or [name]
+        if any(SOME_WITH.match(each) or self._phrases.troops(each) for each in rest):
+            name, gear = first, [self._itemised(",".join(rest)), *gear]
+        head, *joined = _AND.split(name, maxsplit=1)
+        if joined and self._phrases.troops(head) and self._phrases.troops(joined[0]):
+            name, gear = head, [self._itemised(joined[0]), *gear]
+        # A program puts gear on the lines below, so there `Lord with Jump Pack` is a name.
+        is_typed = all(each.stats for each in line.parts)
+        known, found, is_armed = self._phrases.troops(name), _WITH.search(name), True
+        if known and known[0] is None:
+            name, gear = known[1], [_AND.sub(",", known[2]), *gear]
+        elif found and found.start() and (is_typed or self._is_labelled(name[: found.start()])):
             name, gear = name[: found.start()], [_AND.sub(",", name[found.end() :]), *gear]
+        else:
+            is_armed = bool(added)
         first, *rest = split_items(name) or [name]
         is_a_title = (
             len(rest) == 1 and line.count is None and rest[0][:1].isupper() and " " in rest[0]
         )
-        if rest and not (is_a_title or (line.parts and len(rest) == 1)):
-            name, gear = first, [*rest, *gear]
-        if not line.parts and (found := re.fullmatch(r"(.+?) \(([^()]*[^\W\d][^()]*)\)", name)):
-            name, gear = found[1], [_AND.sub(",", found[2]), *gear]
-        return name, ",".join(gear)
+        if rest and not (is_a_title or (not is_typed and len(rest) == 1)):
+            name, gear, is_armed = first, [*rest, *gear], False
+        if (found := _BRACKETED.fullmatch(name)) and (is_typed or self._is_labelled(name)):
+            name, gear, is_armed = found["name"], [_AND.sub(",", found["inside"]), *gear], False
+        own, _, kind = name.rpartition(" the ")
+        if own and line.count is None and not is_plural(kind) and self._phrases.troops(kind):
+            name, gear, is_armed = own, [kind, *gear], False
+        is_profile = named(name, self._vocabulary.profiles)
+        return name, split_items(",".join(gear)), not (is_armed or is_profile)
+
+    def _is_labelled(self, name: str) -> bool:
+        found = _BRACKETED.fullmatch(name)
+        return bool(found and self._phrases.troops(found["inside"]))
+
+    def _itemised(self, text: str) -> str:
+        """`and` parts gear only where it was typed in a sentence: `Sword and Board` is a name."""
+        items = split_items(_PLUS.sub(",", text))
+        first = [_AND.split(each)[0] for each in items]
+        is_typed = any(
+            _WITH.match(e) or SOME_WITH.match(e) or self._phrases.troops(e) for e in first
+        )
+        return ",".join(_AND.sub(",", each) if is_typed else each for each in items)
+
+    def _troops_among(
+        self, items: list[str], line: TextLine, may_be_label: bool
+    ) -> tuple[list[str], list[_Troops]]:
+        """The gear that comes first, and then each profile with the gear that follows it."""
+        own, troops = list[str](), list[_Troops]()
+        is_profile = named(self._unit.name.text, self._vocabulary.profiles) is not None
+        is_open = may_be_label or (is_profile and not _WITH.search(line.name))
+        for item in items:
+            count, profile, gear = self._phrases.troops(item) or (None, "", "")
+            is_own = is_profile and line.count is None and not (troops or gear)
+            # With no number, the Wolf in `Wizard with Staff and Wolf` may be a pet.
+            is_model = count or gear or troops or (is_open and not own)
+            if profile and is_model and not (is_own and self._is_kin(profile)):
+                troops.append(_Troops(count, profile, split_items(gear)))
+            else:
+                (troops[-1].items if troops else own).append(item)
+        if may_be_label and len(troops) == 1 and troops[0].count is None:
+            troops[0].count = line.count if is_plural(troops[0].profile) else None
+        return own, troops
+
+    def _are_all(self, troops: list[_Troops], line: TextLine, may_be_label: bool) -> bool:
+        """Whether the name only sums them up: `Mob: 4 Pikes`, or `4 Pikes: 1 Boss, 3 Pikes`."""
+        is_summed = may_be_label or any(self._is_kin(each.profile) for each in troops)
+        size = sum(each.count or 1 for each in troops)
+        return bool(size) and is_summed and line.count in (None, size)
+
+    def _muster(self, troops: _Troops, line: TextLine) -> list[ListedSquad]:
+        models = self._some(line.place.saying(troops.profile), troops.count or 1)
+        self._outfitter.equip(models, line.place, troops.items, [])
+        return models
 
     def _is_kin(self, name: str) -> bool:
         """A Hunter or a Hunter Sergeant is one of the Hunters, but a Hunter rifle is not."""
@@ -122,7 +198,7 @@ class UnitReader:
     ) -> tuple[list[TextLine], list[TextLine]]:
         """Those that are models, and the rest."""
         groups, rest = list[TextLine](), list[TextLine]()
-        counted = {e for e in lines if e.count and not _SOME_WITH.fullmatch(e.place.text)}
+        counted = {e for e in lines if e.count and not SOME_WITH.fullmatch(e.place.text)}
         has_models = any(each.parts or each.tail or self._is_kin(each.name) for each in counted)
         kin = sum(self._is_kin(each.name) for each in lines)
         has_armed = any(each.parts or each.tail for each in counted)
@@ -144,7 +220,7 @@ class UnitReader:
                 is_model = (is_kin or is_ranked) and (is_armed or has_models or kin > 1)
                 is_model |= is_armed and has_armed and not _CHOICE.search(line.name)
                 is_model = size is None and (is_model or " w/ " in line.name)
-            (groups if is_model and not _REMARK.match(line.place.text) else rest).append(line)
+            (groups if is_model and not REMARK.match(line.place.text) else rest).append(line)
         return groups, rest
 
     def _some(self, profile: Excerpt, number: int) -> list[ListedSquad]:
@@ -155,53 +231,5 @@ class UnitReader:
         models = self._some(line.place.saying(name or line.name), line.count or 1)
         items = split_items(line.tail or ("" if line.parts else _AND.sub(",", "".join(gear))))
         self._unit.notes += [line.place.text] * bool(line.points)
-        self._equip(models, line.place, items, line.parts)
+        self._outfitter.equip(models, line.place, items, line.parts)
         return models
-
-    def _equip(
-        self, models: list[ListedSquad], place: Excerpt, items: list[str], lines: list[TextLine]
-    ) -> None:
-        runs = [(place, items)]
-        for line in (each for top in lines for each in top.walk()):
-            text = re.sub(r"^\[([^\]]*)\]$", r"\1", line.place.text)
-            if _REMARK.match(text) or (len(text) > _LONGEST_NAME and "," not in text):
-                self._unit.notes.append(text)
-            elif stats := line.stats:
-                for model in models:
-                    model.stats = model.stats or with_wounds(stats)
-                self._unit.notes += [text] * any(
-                    each.stats != with_wounds(stats) for each in models
-                )
-            else:
-                is_labelled = line.count is None and line.tail and text.startswith(f"{line.name}:")
-                runs.append(
-                    (line.place, split_items(text[len(line.name) + 1 :] if is_labelled else text))
-                )
-                self._unit.notes += [text] * bool(is_labelled)
-        if models:
-            stocks = [each for at, run in runs for each in self._stocks(at, run, len(models))]
-            self._stores.share(models, stocks, self._unit.name)
-
-    def _stocks(self, place: Excerpt, items: list[str], size: int) -> Iterator[Stock]:
-        """`9x Pistol` is nine in all, but `4 with Gun, 2x Knife` has eight knives."""
-        bearers = None
-        for text in items:
-            if found := _SOME_WITH.fullmatch(text):
-                bearers, text = int(found["count"] or size), found["name"]
-            if PRICE.search(text):
-                self._unit.notes.append(text)
-                text = re.sub(r" ?(\(\s*\)|\[[^\]]*\])|[ :–-]+$", "", PRICE.sub("", text))
-            text = re.sub(r"^(?:with|w/|and|an?) ", "", text.lstrip("+ "), flags=re.IGNORECASE)
-            if found := _COUNTED.fullmatch(text):
-                text = found["name"] or found["item"]
-                number = int(found["count"] or found["times"]) * (bearers or 1)
-            else:
-                number = bearers or (1 if ONE_TO_A_UNIT.search(text) else size)
-            if len(text) > _LONGEST_NAME or not re.search(r"[^\W\d_]", text):
-                self._unit.notes += filter(None, [text])
-            else:
-                is_rated = re.search(r"\w\(\d+\)$", text)
-                yield Stock(
-                    ListedItem(place.saying(text), Category.KEYWORD if is_rated else Category.GEAR),
-                    number,
-                )

@@ -39,6 +39,10 @@ class Vocabulary:
         """Whether a stat has any effect on play."""
         return field is not None and (field.is_read or field in self._core)
 
+    def is_figure(self, field: code.Field) -> bool:
+        """Whether a list may give it to a unit as a number, a length or a roll."""
+        return field.owner != "side" and field.type in _SIMPLE
+
     def own_stats(self) -> list[code.Field]:
         """The stats of models that the game goes by, beyond those that every game has."""
         fields = (each for each in self.stats.values() if each.owner != "side" and each.is_read)
