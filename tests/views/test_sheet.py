@@ -29,6 +29,13 @@ def marks(html):
     return [Page(each.removeprefix('clubs">')).words for each in found]
 
 
+def test_a_side_whose_size_is_rolled_is_headed_with_its_most():
+    text = "scenario \"A\"\nuses simplified\nboard 2' x 2'\nstat points = 5\n"
+    text += "side Red:\n    Guard: 2 Chump\nside Blue:\n    Mob: d3 Chump\n"
+    words = Page(sheet(text, "rosters")).words
+    assert "Red 2 models, 10 points" in words and "Blue up to 3 models, up to 15 points" in words
+
+
 def test_a_game_as_it_comes_has_nothing_marked():
     html = sheet_html(load("old_wall"))
     assert marks(html.partition("<body>")[2]) == []

@@ -68,6 +68,7 @@ class SideRoster:
     words: str
     notes: list[GridCell]
     units: list[UnitListing]
+    is_rolled: bool  # Dice decide the size of some unit, which is listed at its largest.
 
     @property
     def size(self) -> int:
@@ -171,7 +172,8 @@ class Rosters:
         notes = list(self._notes("side", side))
         units = [it for it in side.roster if not all(model.is_marker for model in it.roster)]
         words = self.survey.worded(wording_of(entry.versions[0]))
-        return SideRoster(side, words, notes, [self._listing(unit) for unit in units])
+        is_rolled = any(unit in self._rolled for unit in units)
+        return SideRoster(side, words, notes, [self._listing(unit) for unit in units], is_rolled)
 
     def _listing(self, unit: Unit) -> UnitListing:
         builds: dict[Build, int] = {}
