@@ -79,7 +79,7 @@ def start(
         let_bots_practise(reply, game.battle(playing.bots, follows_orders=False))
     terms = terms_of(game, playing.seed, playing.bots, playing.max_turns)
     session = mailbox.begin(game, terms, side, os.urandom(8).hex())
-    saved = SavedGame(save or free_name(f"{Path(scenario).stem}-{session.own_side.name}"))
+    saved = _new_save(save, f"{Path(scenario).stem}-{session.own_side.name}")
     _sit(reply, session, saved, standing, out, is_new=True)
 
 
@@ -99,7 +99,7 @@ def join(
 ) -> None:
     """Make your own copy of a game from its first letter, and play your go."""
     session = mailbox.join([_mail(each, reply) for each in letters], side, reply.limits)
-    saved = SavedGame(save or free_name(f"{session.state.title.lower()}-{session.own_side.name}"))
+    saved = _new_save(save, f"{session.state.title.lower()}-{session.own_side.name}")
     _sit(reply, session, saved, standing, out, is_new=True)
 
 
@@ -142,6 +142,10 @@ def resend(reply: Reply, game: Path, number: int | None, is_all: bool, out: Path
         raise error("no-letter", "you have not written a letter yet", whole_file(game), advice)
     _check_place(out, game, reply)
     _write(reply, session, number, game, out, is_all)
+
+
+def _new_save(path: Path | None, stem: str) -> SavedGame:
+    return SavedGame(path or free_name(stem), command="post play")
 
 
 def _mail(path: Path, reply: Reply) -> Mail:

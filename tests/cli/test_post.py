@@ -74,6 +74,8 @@ def test_a_refused_letter_leaves_the_game_as_it_was(skirmish, started):
     ):
         said = skirmish("post", *arguments, "--json", status=1).json["diagnostics"]
         assert [each["code"] for each in said] == [code]
+    refusal = skirmish("post", "join", "1.turn", "--save", "red.log", "--json", status=1).json
+    assert "`skirmish post play red.log`" in refusal["diagnostics"][0]["help"]
     assert "game-by-post" in skirmish("play", "--resume", "red.log", status=1).output
     assert Path("red.log").read_bytes() == before and len(list(Path().iterdir())) == 4
 

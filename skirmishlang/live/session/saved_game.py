@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from itertools import count
 from pathlib import Path
 
@@ -21,10 +22,14 @@ def free_name(stem: str, folder: Path = Path()) -> Path:
 class SavedGame:
     """Each save replaces the file in one step, so a kill leaves the last save or the new one."""
 
-    def __init__(self, path: Path, is_resumed: bool = False) -> None:
+    def __init__(
+        self, path: Path, is_resumed: bool = False, command: str = "play --resume"
+    ) -> None:
+        """`command` is the one that goes on with a game of this sort."""
         check_writable(path)
         if not is_resumed and os.path.lexists(path):
-            advice = f"go on with it by `skirmish play --resume {path}`, or give another name"
+            again = f"skirmish {command} {shlex.quote(str(path))}"
+            advice = f"go on with it by `{again}`, or give another name"
             raise error("file-exists", f"{path} is there already", whole_file(path), advice)
         self.path = path
         self._stamp, self._text = self._look(), ""
