@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
-import shlex
 
 from attrs import asdict
 
 from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.cli.options import Layers, Playing
+from skirmishlang.cli.quoting import shell_line
 from skirmishlang.limits import Limits
 from skirmishlang.loading import ForceFor
 
@@ -29,13 +28,4 @@ def run_command(scenario: str, layers: Layers, playing: Playing | None, limits: 
     if scenario.startswith("-"):
         scenario = os.path.join(os.curdir, scenario)
     words = ["skirmish", "run", scenario, *(word for pair in flags for word in pair)]
-    return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
-
-
-def _quoted_for_windows(word: str) -> str:
-    """A name may be a stranger's, and must not start a command in either shell."""
-    if re.fullmatch(r"[\w.:/\\=+-]+", word):
-        return word
-    # No way of escaping these works in both shells. Two apostrophes are an inch mark too.
-    word = re.sub('["“”„]', "''", word)
-    return '"' + re.sub("[$`%]", "?", word) + '"'
+    return shell_line(words)

@@ -10,7 +10,6 @@ import click
 from skirmishlang.checker.checker import Checker
 from skirmishlang.cli.options import FILE, Layers, layered
 from skirmishlang.cli.output import Reply, replying
-from skirmishlang.cli.unpacked import as_unpacked
 from skirmishlang.diagnostics import SkirmishError, error, whole_file
 from skirmishlang.formats.bundle import Bundle
 from skirmishlang.formats.log import is_log, read_log
@@ -108,7 +107,8 @@ def _open(name: str, layers: Layers, reply: Reply) -> _Opened:
         files = Bundle(terms.sources, terms.settings, name, None, None)
         game = bundled_game(files, layers.house_rules, layers.settings, reply.limits)
     else:
-        layers = as_unpacked(name, layers, reply)
+        layers = layers.as_unpacked(name, reply)
+        layers.warn_of_left_out(name, reply)
         game = open_game(name, layers.house_rules, layers.settings, reply.limits)
     if game.errors or game.checker is None:
         raise SkirmishError(*game.errors)

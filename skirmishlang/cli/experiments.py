@@ -90,6 +90,8 @@ def open_cases(
     games, warned = {}, set[tuple[str, str, int]]()
     for label, (scenario, layers) in versions.items():
         game = games[label] = open_game(scenario, layers.house_rules, layers.settings, reply.limits)
+        if len(games) == 1:
+            layers.warn_of_left_out(scenario, reply)
         if game.errors and len(games) > 1:
             raise SkirmishError(*(evolve(e, message=f"{e.message} ({label})") for e in game.errors))
         reply.report(it for it in game.diagnostics if (it.code, it.file, it.line) not in warned)

@@ -12,9 +12,10 @@ from attrs import frozen
 
 from skirmishlang.battle.battle import MAX_TURNS
 from skirmishlang.cli.output import Reply
+from skirmishlang.cli.unpacked import as_flags, is_same, left_out, note_of
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.engine.chance import SEEDS
-from skirmishlang.inputs import open_game
+from skirmishlang.inputs import open_game, with_settings
 from skirmishlang.loading import ForceFor, Game
 
 # Our own messages tell what is wrong with a file.
@@ -36,9 +37,23 @@ class Layers:
     house_rules: tuple[str, ...]
     settings: tuple[str, ...]
 
+    def as_unpacked(self, scenario: str, reply: Reply) -> Layers:
+        """With those that it came with. These go on top, as they would on the bundle."""
+        note = note_of(scenario, reply.limits)
+        if note is None or not is_same(note.scenario, scenario):
+            return self
+        flags = as_flags(note.house_rules, note.settings)
+        reply.say(f"{scenario} keeps {flags}, as {note.path} says.")
+        added = (it for it in self.house_rules if not any(is_same(e, it) for e in note.house_rules))
+        return Layers((*note.house_rules, *added), with_settings(note.settings, self.settings))
+
+    def warn_of_left_out(self, scenario: str | Path, reply: Reply) -> None:
+        reply.report(left_out(scenario, self.house_rules, self.settings, reply.limits))
+
     def check(self, scenario: str | Path, reply: Reply) -> Game:
         """Load a game and tell of its mistakes."""
         game = open_game(scenario, self.house_rules, self.settings, reply.limits)
+        self.warn_of_left_out(scenario, reply)
         reply.report(game.diagnostics)
         return game
 

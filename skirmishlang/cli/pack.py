@@ -8,7 +8,6 @@ import click
 
 from skirmishlang.cli.options import FILE, Layers, layered
 from skirmishlang.cli.output import Reply, replying
-from skirmishlang.cli.unpacked import as_unpacked
 from skirmishlang.diagnostics import Diagnostic, Fault
 from skirmishlang.formats.bundle import SUFFIXES, is_bundle, pack, read_bundle
 from skirmishlang.formats.safe_write import write_whole
@@ -40,7 +39,7 @@ def command(reply: Reply, scenario: str, output: Path | None, layers: Layers) ->
     output = output or Path(Path(scenario).stem + SUFFIXES[0])
     if not is_bundle(output):
         raise click.BadParameter(f"a bundle's name ends in {SUFFIXES[0]}", param_hint="'-o'")
-    game = as_unpacked(scenario, layers, reply).open(scenario, reply)
+    game = layers.as_unpacked(scenario, reply).open(scenario, reply)
     carried = read_bundle(Path(scenario), reply.limits).sources.texts if is_bundle(scenario) else {}
     examples = example_texts(game, carried)
     write_whole(output, pack(game, examples), game.inputs)

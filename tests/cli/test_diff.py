@@ -182,6 +182,25 @@ def test_unpacking_and_packing_keeps_the_house_rules_and_settings(skirmish, unpa
     assert read_bundle(Path("other.skirmz"), Limits()).settings == ("melee_hit=6+",)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check"],
+        ["run", "--max-turns", 1],
+        ["simulate", "--max-turns", 1, "--battles", 1, "--jobs", 1],
+    ],
+)
+def test_other_commands_name_the_flags_that_they_lack(skirmish, unpacked, command):
+    def advice(*arguments):
+        found = skirmish(*command, *arguments, "--json").json["diagnostics"]
+        return [each["help"].partition(",")[0] for each in found if each["code"] == "not-kept"]
+
+    assert advice(SCENARIO) == ["add " + " ".join(unpacked[1:])]
+    given = ["--with", "knockback", "--set", "melee_hit=6+"]
+    assert advice(SCENARIO, *given) == ["add " + " ".join(unpacked[1:3])]
+    assert advice(*unpacked) == []
+
+
 def test_a_copy_of_the_scenario_is_warned_that_it_keeps_none(skirmish, unpacked):
     shutil.copy(SCENARIO, "wall/mine.skirm")
     (warning,) = skirmish("pack", "wall/mine.skirm", "--json").json["diagnostics"]
@@ -196,6 +215,8 @@ def test_a_note_that_cannot_be_read_stops_the_packing(skirmish, unpacked, change
     note.write_text(json.dumps(json.loads(note.read_text()) | change))
     (mistake,) = skirmish("pack", SCENARIO, "--json", status=1).json["diagnostics"]
     assert mistake["code"] == code
+    (warning,) = skirmish("check", SCENARIO, "--json").json["diagnostics"]
+    assert warning["code"] == code
 
 
 OTTERS = """force "Otters"
