@@ -152,7 +152,9 @@ def test_everything_shipped_is_an_example_that_opens_without_a_mistake():
     assert {each["name"] for each in found} == {*shipped("scenarios"), *shipped("stdlib")}
     for each in found:
         assert errors_in(each["work"]) == [], each["name"]
-        assert (ask("board", work=each["work"]) is None) == (each["kind"] == "library")
+        assert (ask("board", work=each["work"]) is None) == (
+            each["kind"] in ("library", "campaign")
+        )
 
 
 @pytest.mark.parametrize("name", ["inradic", "weather", "core"])
