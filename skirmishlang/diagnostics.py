@@ -30,6 +30,16 @@ class Source:
     def is_shipped(self) -> bool:
         return self.name.startswith(f"{SHIPPED}/")
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether it is the text after a flag, such as `--set`."""
+        return self.name.startswith("--")
+
+    @property
+    def inch_mark(self) -> str:
+        """A shell would take the usual one for the start of a quotation."""
+        return "in" if self.is_typed else '"'
+
     def line(self, number: int) -> str:
         lines = self.text.split("\n")
         return lines[number - 1] if 0 < number <= len(lines) else ""

@@ -13,7 +13,7 @@ from skirmishlang.diagnostics import Fault, SkirmishError, Source, error, whole_
 from skirmishlang.formats.bundle import Bundle, is_bundle, read_bundle
 from skirmishlang.layers.sources import DiskShelf, MemoryShelf, SourceSet, joined
 from skirmishlang.limits import Limits
-from skirmishlang.loading import Game, _checked, load, load_sources, open_house_rules
+from skirmishlang.loading import Game, _checked, _open, load, load_sources, open_house_rules
 from skirmishlang.names import key_of
 
 
@@ -31,6 +31,17 @@ def open_game(
     except SkirmishError as failure:
         return Game(failure.diagnostics, limits, SourceSet({}, str(scenario)))
     return evolve(game, inputs=(Path(scenario), *game.inputs))
+
+
+def is_a_battle(name: str, limits: Limits) -> bool:
+    """Whether it names a bundle or a scenario. If it cannot be read, `open_game` will say so."""
+    if is_bundle(name):
+        return True
+    try:
+        source = _open(DiskShelf(limits), name, "", ("scenarios", "stdlib"))
+    except SkirmishError:
+        return False
+    return kind_of_text(source.text) == "scenario"
 
 
 def bundled_game(

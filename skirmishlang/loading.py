@@ -11,6 +11,7 @@ from attrs import define, evolve, field
 from skirmishlang.advice import Facility, advise
 from skirmishlang.battle.battle import MAX_TURNS, Battle
 from skirmishlang.battle.extra_models import fit_resized_units, place_newcomers
+from skirmishlang.battle.first_values import warn_of_idle_settings, warn_of_models_without_wounds
 from skirmishlang.bots.seats import players_for
 from skirmishlang.categories import Category
 from skirmishlang.checker.checker import Checker
@@ -35,7 +36,8 @@ from skirmishlang.limits import Limits, deep_stack
 from skirmishlang.names import key_of, suggestion
 from skirmishlang.program import whole
 from skirmishlang.shipped_files import shipped
-from skirmishlang.syntax.parser import parse_expression
+from skirmishlang.syntax import declarations as written
+from skirmishlang.syntax.parser import parse, parse_expression
 
 _DEFAULT_LIMITS = Limits()
 # A campaign may declare what only one of its scenarios sets, reads or calls.
@@ -210,6 +212,7 @@ def _checked(
         try:
             stack.add(main)
             for extra in extras:
+                _refuse_a_second_scenario(stack, extra)
                 stack.add(extra, on_top=True)
             if settings:
                 stack.add_settings(settings)
@@ -237,6 +240,17 @@ def _checked(
             texts |= game.sources.texts
     sources = SourceSet(texts, main.name, tuple(each.name for each in extras), dict(shelf.aliases))
     return Game(report.in_order(), limits, sources, tuple(settings), (), checker)
+
+
+def _refuse_a_second_scenario(stack: Stack, extra: Source) -> None:
+    """To go on would find a clash in each of its lines."""
+    has_one = any(each.kind == "scenario" for each in stack.layers)
+    lines = parse(extra, Report(), stack.limits).declarations if has_one else ()
+    header = next((each for each in lines if isinstance(each, written.Header)), None)
+    if header and header.kind == "scenario":
+        message = f"{extra.shown} is a scenario, and cannot be added to another"
+        advice = "move the rules that you want from it into a file of house rules"
+        raise error("uses-scenario", message, header.span, advice)
 
 
 def _listed_games(
@@ -281,6 +295,9 @@ def _try_out(checker: Checker, report: Report) -> None:
     if report.failed:
         return
     has_forces = checker.top.is_a_force or (program.scenario and not checker.awaits_forces)
+    warn_of_models_without_wounds(checker, battle)
+    if has_forces and not program.campaign:  # A campaign's settings are for all of its battles.
+        warn_of_idle_settings(checker, battle)
     checks = program.all_of(Category.CHECK) if has_forces else []
     for routine in program.all_of(Category.SETTING) + checks:
         try:

@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from skirmishlang.battle.battle import MAX_TURNS, Battle
 from skirmishlang.battle.legality import Legality
-from skirmishlang.board.pieces import Kind, Status
+from skirmishlang.board.pieces import Status
 from skirmishlang.categories import Category
 from skirmishlang.checker.lints.stats import writes_of_wounds
 from skirmishlang.checker.lints.survey import CodeSurvey
@@ -19,7 +19,6 @@ from skirmishlang.layers.rulebook import Entry
 from skirmishlang.loading import Game
 from skirmishlang.names import clipped, counted
 from skirmishlang.program import code
-from skirmishlang.program import types as t
 from skirmishlang.syntax import ast
 from skirmishlang.syntax import declarations as written
 
@@ -190,11 +189,7 @@ class SafetyNet:
         squads = [squad for force in scenario.forces for squad in force.squads]
         present = [kind for squad in squads for kind in (squad.profile, *squad.gear)]
         present += [each.kind for each in scenario.features]
-        # Rules may hand gear out, or read its fields. To test for it is not to use it.
-        tests = (each for each in survey.all_of(code.Apply) if each.type == t.TRUTH)
-        tested = {argument for each in tests for argument in each.arguments}
-        constants = (each.value for each in survey.all_of(code.Constant) if each not in tested)
-        present += [each for each in constants if isinstance(each, Kind)]
+        present += survey.kinds_in_use
         used = {each for kind in present for each in (kind, *kind.lineage)}
         for kind, span in changed:
             if kind not in used:

@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 from skirmishlang.battle import ask
 from skirmishlang.battle.blows import BlowNotes, Blows, reads_killers
 from skirmishlang.battle.bookmarks import Bookmarks
+from skirmishlang.battle.deployment import not_deployed
 from skirmishlang.battle.loop_watch import LoopWatch, watched
 from skirmishlang.battle.orders import expectations
 from skirmishlang.battle.orders.script import OrdersStanding, Script
@@ -22,7 +23,7 @@ from skirmishlang.board.board import Board, Lists
 from skirmishlang.board.pieces import Model, Side, Status
 from skirmishlang.builtins.dice import roll
 from skirmishlang.builtins.registry import whole as whole_number
-from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span, error
+from skirmishlang.diagnostics import Fault, Report, SkirmishError, Span
 from skirmishlang.engine.chance import Chance, SeededChance
 from skirmishlang.engine.events import Ended, Expired, Lifted, PhaseBegan, TurnBegan
 from skirmishlang.engine.referee import BattleOver, Listener
@@ -123,6 +124,8 @@ class Battle(Host):
         self.under_way: list[Sequence[Any]] = []  # Each action's arguments, the innermost last.
         self.verdicts: expectations.Verdicts = {}
         self.random_squads: list[tuple[whole.Formula, list[Model]]] = []
+        # The lines that gave each piece, and each sort of gear, its first values.
+        self.given: dict[Any, dict[code.Field, whole.Formula]] = {}
         self.opening_fields: dict[Owner | None, tuple[Any, ...]] = {}
         self._checks_expectations = checks_expectations
         self._wants_story = False
@@ -602,11 +605,7 @@ class Battle(Host):
     def _check_all_deployed(self) -> None:
         for model in self.board.models:
             if model.status is Status.WAITING:
-                message = f"{model.name} was not deployed: the rules found no place for it"
-                advice = (
-                    "give it a position with `at`, keep it `in reserve`, or widen its side's zone"
-                )
-                raise error("not-deployed", message, self.places_of[model], advice)
+                raise not_deployed(self.program, model).at(self.places_of[model])
 
     def _after(self, over: BattleOver) -> BattleOver:
         """Play `at end of battle`, which may settle on another result."""

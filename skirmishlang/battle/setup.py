@@ -307,7 +307,10 @@ class Layout:
                 self._store(piece, blanks)
         for word, pieces in owners.items():
             for piece in pieces:
-                fields = self._fields(word, piece, self._values_of(piece))
+                given = self._values_of(piece)
+                if word:
+                    self.battle.given[piece] = given
+                fields = self._fields(word, piece, given)
                 if word == "side":
                     piece.neutral = bool(fields[core[CoreField.NEUTRAL].slot])
                 elif word == "terrain":

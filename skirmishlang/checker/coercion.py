@@ -140,7 +140,8 @@ def _advice(value: code.Expression, wanted: Type) -> str | None:
             "write `count(every die in rolls(3, d6) where die = 1)`"
         )
     if number and value.type != t.TRUTH and wanted in (t.LENGTH, t.TARGET, t.NUMBER):
-        return f"write {number}" + {t.LENGTH: '"', t.TARGET: "+", t.NUMBER: ""}[wanted]
+        inches = value.span.source.inch_mark
+        return f"write {number}" + {t.LENGTH: inches, t.TARGET: "+", t.NUMBER: ""}[wanted]
     if number and wanted == t.TRUTH and value.type != t.TRUTH:
         return (
             f"write each test in full, as in `x = 1 or x = {text}`, or write `x is in [1, {text}]`"

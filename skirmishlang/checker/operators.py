@@ -124,7 +124,8 @@ def arithmetic(
         advice = "dice must be rolled before they give a number: write `roll` in front of them"
     elif kinds == {t.NUMBER, t.LENGTH}:
         number = (left if left.type == t.NUMBER else right).span.text
-        advice = f'write {number}"' if number[-1].isdigit() else f'write {number} * 1"'
+        times = "" if number[-1].isdigit() else " * 1"
+        advice = f"write {number}{times}{span.source.inch_mark}"
     elif kinds == {t.NUMBER, t.TARGET}:
         advice = "to test a roll, use `is`, as in `roll d6 is 4+`"
     elif left.type.item:

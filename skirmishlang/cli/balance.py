@@ -55,7 +55,7 @@ def command(
         raise click.BadParameter("vary one thing at a time", param_hint="'--vary'")
     varied = read_values(vary[0], "--vary")
     versions = experiments.each_value(scenario, layers, varied, "--vary")
-    cases, playing = experiments.open_cases(versions, playing, reply)
+    cases, playing = experiments.open_cases(versions, playing, reply, "--vary")
     inputs = experiments.check_files(cases, {"--report": report})
     balancing = Balancing(
         cases,

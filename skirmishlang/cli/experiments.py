@@ -19,13 +19,16 @@ from skirmishlang.analysis.simulation.experiment import Case, Experiment, bots_f
 from skirmishlang.analysis.simulation.ranges import Varied
 from skirmishlang.analysis.simulation.runner import carry_out
 from skirmishlang.analysis.simulation.stopping import LOOSEST, TIGHTEST
+from skirmishlang.battle.first_values import IDLE_SETTING
 from skirmishlang.cli.command_line import run_command
 from skirmishlang.cli.options import FILE, Body, Layers, Playing
 from skirmishlang.cli.output import Reply
 from skirmishlang.cli.seating import let_bots_practise
-from skirmishlang.diagnostics import Diagnostic, SkirmishError, whole_file
+from skirmishlang.diagnostics import Diagnostic, SkirmishError, Source, whole_file
 from skirmishlang.formats.safe_write import check_writable
 from skirmishlang.inputs import open_game
+from skirmishlang.layers.stack import COMMAND_LINE
+from skirmishlang.loading import Game
 from skirmishlang.names import counted, key_of
 
 BATTLES = click.IntRange(1, 10**9)
@@ -84,26 +87,45 @@ def each_value(scenario: str, layers: Layers, varied: Varied, flag: str) -> dict
 
 
 def open_cases(
-    versions: Mapping[str, Version], playing: Playing, reply: Reply
+    versions: Mapping[str, Version], playing: Playing, reply: Reply, flag: str | None = None
 ) -> tuple[list[Case], Playing]:
-    """A line that is warned of in many versions is told of for the first alone."""
-    games, warned = {}, set[tuple[str, str, int]]()
+    """A line that is warned of in many versions is told of for the first alone.
+
+    With a `flag`, the last setting of each version came from that.
+    """
+    games: dict[str, Game] = {}
+    warned: set[tuple[str, str, int]] = set()
+    idle: list[dict[str, Diagnostic]] = []
     for label, (scenario, layers) in versions.items():
         game = games[label] = open_game(scenario, layers.house_rules, layers.settings, reply.limits)
         if len(games) == 1:
             layers.warn_of_left_out(scenario, reply)
-        if game.errors and len(games) > 1:
-            raise SkirmishError(*(evolve(e, message=f"{e.message} ({label})") for e in game.errors))
-        reply.report(it for it in game.diagnostics if (it.code, it.file, it.line) not in warned)
-        if game.errors:
-            raise SkirmishError(*game.errors)
-        warned |= {(each.code, each.file, each.line) for each in game.diagnostics}
+        found = [_as_typed(each, flag) for each in game.diagnostics]
+        errors = [each for each in found if each.severity == "error"]
+        if errors and len(games) > 1:
+            raise SkirmishError(*(evolve(e, message=f"{e.message} ({label})") for e in errors))
+        idle.append({it.span.text.partition("=")[0]: it for it in found if it.code == IDLE_SETTING})
+        found = [each for each in found if each.code != IDLE_SETTING]
+        reply.report(it for it in found if (it.code, it.file, it.line) not in warned)
+        if errors:
+            raise SkirmishError(*errors)
+        warned |= {(each.code, each.file, each.line) for each in found}
+    # A setting may be meant for troops that only some of the versions field.
+    reply.report(it for name, it in idle[0].items() if all(name in each for each in idle))
     playing = evolve(playing, bots=bots_for_all(list(games.values()), playing.bots))
     cases = [
         Case(games[label], label, run_command(*version, playing, reply.limits))
         for label, version in versions.items()
     ]
     return cases, playing
+
+
+def _as_typed(found: Diagnostic, flag: str | None) -> Diagnostic:
+    span, source = found.span, found.span.source
+    if not flag or source.name != COMMAND_LINE or source.line(span.line + 1):
+        return found
+    typed = Source(flag, source.line(span.line))
+    return evolve(found, span=evolve(span, source=typed, line=1, end_line=1))
 
 
 def check_files(cases: Sequence[Case], files: Mapping[str, Path | None]) -> list[Path]:

@@ -8,11 +8,13 @@ from attrs import asdict
 
 from skirmishlang.analysis.pricing.pricing import BASE_POINTS, Pricing
 from skirmishlang.analysis.simulation.experiment import Case
+from skirmishlang.battle.first_values import IDLE_SETTING
 from skirmishlang.cli import experiments
 from skirmishlang.cli.experiments import BATTLES, Workplace, runs_battles
 from skirmishlang.cli.options import FILE, Layers, Playing, plays
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.formats.safe_write import write_whole
+from skirmishlang.inputs import open_game
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.views.simulation.prices import PriceResults, prices_page, print_prices
 
@@ -73,7 +75,12 @@ def command(
     """
     if output and output.suffix.lower() != SUFFIX:
         raise click.BadParameter(f"the name of house rules ends in {SUFFIX}", param_hint="'-o'")
-    game = layers.open(scenario, reply)
+    game = open_game(scenario, layers.house_rules, layers.settings, reply.limits)
+    layers.warn_of_left_out(scenario, reply)
+    # The pricing judges the settings itself, since it fields other troops.
+    reply.report(each for each in game.diagnostics if each.code != IDLE_SETTING)
+    if game.errors:
+        return
     inputs = experiments.check_files([Case(game)], {"-o": output, "--report": report})
     pricing = Pricing(
         game,

@@ -13,8 +13,9 @@ from skirmishlang.cli.experiments import BATTLES, Version, Workplace, percentage
 from skirmishlang.cli.options import FILE, Layers, Playing, plays
 from skirmishlang.cli.output import Reply, replying
 from skirmishlang.diagnostics import SkirmishError
-from skirmishlang.formats.bundle import is_bundle
 from skirmishlang.formats.safe_write import write_whole
+from skirmishlang.inputs import is_a_battle
+from skirmishlang.limits import Limits
 from skirmishlang.names import listed
 
 _BATTLES = 1000
@@ -38,7 +39,7 @@ _BATTLES = 1000
     "--against",
     multiple=True,
     metavar="HOUSE_RULES",
-    help="Play the same seeds without and with these, or with a bundle's version, and compare.",
+    help="Play the same seeds without and with these, or in another scenario, and compare.",
 )
 @click.option(
     "--sweep",
@@ -79,8 +80,8 @@ def command(
     if against and sweep:
         raise click.UsageError("Give --against or --sweep. To sweep under house rules, use --with.")
     varied = _swept(sweep)
-    versions = _versions(scenario, layers, against, varied)
-    cases, playing = experiments.open_cases(versions, playing, reply)
+    versions = _versions(scenario, layers, against, varied, reply.limits)
+    cases, playing = experiments.open_cases(versions, playing, reply, "--sweep" if varied else None)
     inputs = experiments.check_files(cases, {"--csv": csv, "--report": report})
     simulation = Simulation(
         cases,
@@ -122,20 +123,20 @@ def _swept(given: tuple[str, ...]) -> Varied | None:
 
 
 def _versions(
-    scenario: str, layers: Layers, against: tuple[str, ...], varied: Varied | None
+    scenario: str, layers: Layers, against: tuple[str, ...], varied: Varied | None, limits: Limits
 ) -> dict[str, Version]:
     """By the label of each case."""
     if varied:
         return experiments.each_value(scenario, layers, varied, "--sweep")
     if not against:
         return {"": (scenario, layers)}
-    bundles = [each for each in against if is_bundle(each)]
-    if bundles[1:]:
-        raise click.UsageError("Give --against one bundle at a time.")
+    others = [each for each in against if is_a_battle(each, limits)]
+    if others[1:]:
+        raise click.UsageError("Give --against one bundle or scenario at a time.")
     names = listed(Path(each).stem for each in against)
-    added = tuple(each for each in against if each not in bundles)
+    added = tuple(each for each in against if each not in others)
     changed = evolve(layers, house_rules=layers.house_rules + added)
-    other = bundles[0] if bundles else scenario
+    other = others[0] if others else scenario
     return {f"without {names}": (scenario, layers), f"with {names}": (other, changed)}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.diagnostics import Diagnostic, Source, Span
 from skirmishlang.names import closest, listed
 from skirmishlang.syntax.outline import span_of
@@ -93,7 +94,8 @@ def explain_error(source: Source, tokens: Sequence[Token], stuck: Stuck) -> Diag
         return Diagnostic(bad.value.code, bad.value.message, span_of(source, bad), bad.value.help)
     slip = _Slip(source, tokens, stuck)
     return (
-        slip.dash()
+        slip.several_values()
+        or slip.dash()
         or slip.answer_without_a_name()
         or slip.bare_shape()
         or slip.phrase()
@@ -159,6 +161,20 @@ class _Slip:
                 message = "this is good English, but not how the language says it"
                 return Diagnostic("syntax", message, self.span, advice)
         return None
+
+    def several_values(self) -> Diagnostic | None:
+        """A range or a list, as for a sweep, in a setting that was typed."""
+        if not (self.source.is_typed and self.token and self.tokens[0].value == "set"):
+            return None
+        signs = [token.text for token in self.tokens[: self.at]]
+        if "=" not in signs:
+            return None
+        span = span_of(self.source, self.tokens[signs.index("=") + 1], self.tokens[-1])
+        if ".." not in span.text and (self.token.text != "," or "(" in signs):
+            return None
+        sweep = ByCommand("to try each, give them to `simulate --sweep` or `balance --vary`")
+        message = f"`{span.text}` is several values, and a setting has only one"
+        return Diagnostic("syntax", message, span, advise("give one of them; ", sweep))
 
     def habit(self) -> Diagnostic | None:
         """A form that is right elsewhere, known by how the line goes on from where it sticks."""

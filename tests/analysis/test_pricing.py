@@ -182,3 +182,16 @@ def test_troops_from_a_force_file_are_replaced_too(skirmish, is_given):
     battle = pricing.tables.table_for(LineUp(((f"2 {other}",), ("5 Chump", f"1 {other}")))).battle
     assert [len(unit.models) for unit in battle.board.sides[0].roster] == [2]
     assert [len(unit.roster) for unit in battle.board.sides[1].roster] == [5, 1]
+
+
+def test_gear_brings_its_bearers_to_be_priced():
+    text = SCALES.replace("Pikes: 2 Levy", f'Pikes: 2 "{OGRE}"')
+    troops = Pricing(game_of(text), ["Pike"], 1, base="Levy").catalogue.troops
+    assert [each.name for each in troops] == ["Levy", OGRE, f"{OGRE} with Pike"]
+
+
+def test_a_bearer_that_cannot_be_priced_is_a_caveat(monkeypatch):
+    monkeypatch.setattr("skirmishlang.analysis.pricing.troops._MOST_ITEMS", 2)
+    text = SCALES.replace("Pikes: 2 Levy", f'Pikes: 2 "{OGRE}"')
+    caveats = Pricing(game_of(text), ["Pike"], 1, base="Levy").caveats()
+    assert any(each.words.startswith(f"Pike was not tried on {OGRE}") for each in caveats)

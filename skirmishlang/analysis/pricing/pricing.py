@@ -17,8 +17,9 @@ from skirmishlang.analysis.simulation.line_ups import LineUp
 from skirmishlang.analysis.simulation.tally import CaseTally, Findings
 from skirmishlang.analysis.statistics import DOUBT
 from skirmishlang.battle.battle import MAX_TURNS
+from skirmishlang.battle.first_values import IDLE_SETTING
 from skirmishlang.bots.seats import seats_of
-from skirmishlang.diagnostics import error
+from skirmishlang.diagnostics import Diagnostic, error
 from skirmishlang.loading import Game
 from skirmishlang.names import counted, listed, percent
 
@@ -72,6 +73,20 @@ class Pricing(Experiment):
     @property
     def expected(self) -> int:
         return 2 * self._pairs * self._seeds
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return [*self._idle_settings(), *super().diagnostics()]
+
+    def _idle_settings(self) -> Iterator[Diagnostic]:
+        """They are judged by the troops that are fielded here, and not by the scenario's."""
+        for span in self._venue.dropped_settings:
+            message = "nothing takes this value: other units take this one's place, for prices"
+            yield Diagnostic(IDLE_SETTING, message, span, "set it for a profile", "warning")
+        own, fielded = (
+            {it.span.text: it for it in game.diagnostics if it.code == IDLE_SETTING}
+            for game in (self.cases[0].game, self._sample)
+        )
+        yield from (own.get(line, each) for line, each in fielded.items())
 
     def _clashes(self) -> list[Clash]:
         def wins(pair: int, order: int, seat: int) -> int:
@@ -167,6 +182,10 @@ class Pricing(Experiment):
         if venue.kept:
             names = listed(each.name for each in venue.kept)
             yield Caveat(f"The rules name {names}, which therefore fought in every battle.")
+        for gear in self.catalogue.items:
+            if others := listed((it.name for it in self.catalogue.untried_bearers(gear)), "or"):
+                words = f"{gear.name} was not tried on {others}, though the scenario has it so."
+                yield Caveat(f"{words} Its price may not be true there.")
         if venue.left_out:
             yield Caveat(f"Two sides fought, without {listed(it.name for it in venue.left_out)}.")
         if (benched := self._tally.benched / max(1, self._tally.figures)) >= _MANY_BENCHED:

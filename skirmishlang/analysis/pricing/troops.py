@@ -76,6 +76,10 @@ class Catalogue:
             raise _mistake("--base", base or "", message, "name the commonest sort of model")
         named = [self._named(each, "NAME") for each in names]
         wanted = [self.base, *(named or heads)]
+        # What gear adds depends on who carries it, so its bearers are priced along with it.
+        for bearer in (it for gear in named for it in self._having(gear)):
+            if len({*wanted}) < _MOST_ITEMS and not venue.cannot_field(bearer.name):
+                wanted.append(bearer)
         self.kits = {each: self._kit(each, named) for each in wanted if not each.is_gear}
         if not named:
             wanted += [it for each in listings for it in each.gear if it not in self.included]
@@ -142,10 +146,16 @@ class Catalogue:
         )
         return tuple(it for it in plainest.gear if it.name not in {each.name for each in named})
 
+    def _having(self, gear: Priced) -> list[Priced]:
+        return [it.profile for it in self._listings if gear.name in (g.name for g in it.gear)]
+
     def _bearers(self, gear: Priced) -> list[Priced]:
         """The profiles that have it in the scenario, or else the base."""
-        having = [it.profile for it in self._listings if gear.name in (g.name for g in it.gear)]
-        return [each for each in self.kits if each in having] or [self.base]
+        return [each for each in self.kits if each in self._having(gear)] or [self.base]
+
+    def untried_bearers(self, gear: Priced) -> list[Priced]:
+        """Those that have it in the scenario, but could not be priced."""
+        return [each for each in dict.fromkeys(self._having(gear)) if each not in self.kits]
 
     def _troop(self, profile: Priced, gear: Priced | None) -> Troop:
         own = [each for each in self._listings if each.profile == profile] or self._listings

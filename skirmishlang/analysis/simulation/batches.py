@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from skirmishlang.analysis.simulation.casualties import Casualties
 from skirmishlang.analysis.simulation.line_ups import LineUp, Venue, skip_practice
-from skirmishlang.analysis.simulation.measures import MEASURE, measured
+from skirmishlang.analysis.simulation.measures import measure_in, measured
 from skirmishlang.analysis.simulation.rule_parts import PartCounter, parts_of
 from skirmishlang.analysis.simulation.tally import (
     DRAW,
@@ -64,7 +64,7 @@ class CaseTable:
     """One game, laid out once and used for every battle."""
 
     def __init__(self, game: Game, terms: Briefing) -> None:
-        self.measures = [game.formula(each, MEASURE) for each in terms.measures]
+        self.measures = [measure_in(game, each) for each in terms.measures]
         self.parts, self.bots = parts_of(game.checked), terms.bots
         self._counter = PartCounter(self.parts)
         battle = self.battle = game.battle(

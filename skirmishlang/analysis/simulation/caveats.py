@@ -15,12 +15,15 @@ from skirmishlang.analysis.simulation.line_ups import skip_practice
 from skirmishlang.analysis.simulation.rule_parts import RulePart, counts_in
 from skirmishlang.analysis.simulation.tally import UNFINISHED, CaseTally
 from skirmishlang.battle.legality import Legality
-from skirmishlang.diagnostics import SkirmishError
+from skirmishlang.diagnostics import SkirmishError, Span
 from skirmishlang.interpreter.constant_folding import counts_only_heads
+from skirmishlang.layers.rulebook import Rulebook
 from skirmishlang.layers.stack import COMMAND_LINE, Layer
 from skirmishlang.loading import Game
-from skirmishlang.names import counted, listed, percent
+from skirmishlang.names import clipped, counted, listed, percent
 from skirmishlang.program import whole
+from skirmishlang.syntax import ast
+from skirmishlang.syntax import declarations as written
 
 _FEWEST_ANSWERS = 10  # Fewer may all be the same by chance.
 _SOME_UNFINISHED, _MANY_UNFINISHED = 0.05, 0.2
@@ -171,7 +174,9 @@ def on_the_change(before: Game, game: Game, table: CaseTable, tally: CaseTally) 
     book, counts = game.checked.book, counts_in(tally, table.parts)
     known = {each.source.text for each in before.checked.book.layers}
     added = [each for each in book.layers if each.source.text not in known]
-    has_told = False
+    overridden = list(_on_overrides(book, added))
+    yield from overridden
+    has_told = bool(overridden)
     for layer in (each for each in added if each.kind in ("house rules", "library")):
         parts = [
             it for it in counts if it.kind in _CHANGES and book.layer_of(it.span.source) is layer
@@ -191,6 +196,28 @@ def on_the_change(before: Game, game: Game, table: CaseTable, tally: CaseTally) 
             f"Every battle went just the same with {what}, so the change may never have applied."
         )
         yield Caveat(words, True)
+
+
+def _on_overrides(book: Rulebook, added: Sequence[Layer]) -> Iterator[Caveat]:
+    """Settings go on top of both cases, and so on top of what is being tried."""
+    for entry in book.entries:
+        lines = [pair for version in entry.versions[1:] for pair in _values_given(version)]
+        typed = {key: span for key, span in lines if span.source.name == COMMAND_LINE}
+        for key, span in lines:
+            layer = book.layer_of(span.source)
+            if key in typed and layer in added and span.source.name != COMMAND_LINE:
+                yield Caveat(
+                    f"The setting `{typed[key].text.removeprefix('set ')}` holds in both cases, "
+                    f"and overrides `{clipped(span.text)}` in {_name(layer)}.",
+                    True,
+                )
+
+
+def _values_given(version: ast.Node) -> list[tuple[str, Span]]:
+    """Each is for one field of a profile or a piece, or with no name for the entry as a whole."""
+    if isinstance(version, written.Template):
+        return [(it.name.key, it.span) for it in version.body if isinstance(it, written.FieldValue)]
+    return [("", version.span)]
 
 
 def _name(layer: Layer) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from skirmishlang.analysis.simulation.race import FEWEST_DECIDED
 from skirmishlang.analysis.simulation.simulation import Simulation
 from skirmishlang.analysis.simulation.summary import Share, Summary
 from skirmishlang.analysis.statistics import chance_of_drift, chance_of_split, paired_interval
@@ -88,6 +89,11 @@ def leader(summary: Summary) -> Share | None:
     return None
 
 
+def is_a_stand_off(summary: Summary) -> bool:
+    """Whether too few of its battles have a winner for it to be called even."""
+    return sum(each.count for each in summary.wins) < FEWEST_DECIDED * summary.battles
+
+
 def most_even(summaries: Sequence[Summary]) -> Summary | None:
     """The case whose sides split its victories most evenly. A case that nobody wins is not one."""
 
@@ -96,4 +102,4 @@ def most_even(summaries: Sequence[Summary]) -> Summary | None:
         return (max(counts) - min(counts)) / sum(counts)
 
     decided = [s for s in summaries if len(s.wins) > 1 and any(each.count for each in s.wins)]
-    return min(decided, key=gap, default=None)
+    return min(decided, key=lambda each: (is_a_stand_off(each), gap(each)), default=None)

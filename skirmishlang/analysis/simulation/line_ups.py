@@ -15,6 +15,7 @@ from skirmishlang.board.pieces import Side, Unit
 from skirmishlang.categories import Category
 from skirmishlang.diagnostics import SkirmishError, Span, error
 from skirmishlang.geometry.shapes import Point
+from skirmishlang.layers.own_fields import SIZE
 from skirmishlang.layers.rulebook import FIELDS, Entry
 from skirmishlang.layers.stack import COMMAND_LINE
 from skirmishlang.loading import Game, load_sources
@@ -123,13 +124,23 @@ class Venue:
         assert isinstance(line, written.Force)
         return line
 
+    def cannot_field(self, name: str) -> Side | None:
+        """A side that does not know the name, since it is another force's own."""
+        sources = ((side, self._block_of(side).span.source) for side in self.seats)
+        return next((it for it, own in sources if not self._book.find(key_of(name), own)), None)
+
     def check_both_can_field(self, name: str) -> None:
-        entry = self._book.named(name)[0]
-        for side in self.seats:
-            if not self._book.find(key_of(name), self._block_of(side).span.source):
-                message = f"{name} belongs to {entry.layer.title}, so {side.name} cannot field it"
-                advice = "to price it, move it into a file that the scenario `uses`"
-                raise error("no-prices", message, entry.name.span, advice)
+        if side := self.cannot_field(name):
+            entry = self._book.named(name)[0]
+            message = f"{name} belongs to {entry.layer.title}, so {side.name} cannot field it"
+            advice = "to price it, move it into a file that the scenario `uses`"
+            raise error("no-prices", message, entry.name.span, advice)
+
+    @property
+    def dropped_settings(self) -> list[Span]:
+        """Those that are for the units whose place is taken. A size still guides the new ones."""
+        typed = (each for each in self._dropped if each.source.name == COMMAND_LINE)
+        return [it for it in typed if not key_of(it.text.partition("=")[0]).endswith(f".{SIZE}")]
 
     def has_side(self, name: str) -> bool:
         return key_of(name) not in (key_of(each.name) for each in self.left_out)

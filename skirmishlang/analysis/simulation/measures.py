@@ -8,10 +8,13 @@ from math import fsum, isfinite, sqrt
 
 from attrs import frozen
 
+from skirmishlang.advice import ByCommand, advise
 from skirmishlang.analysis.simulation.tally import CaseTally, Measured
 from skirmishlang.analysis.statistics import DOUBT, z_for
 from skirmishlang.battle.battle import Battle
+from skirmishlang.diagnostics import error
 from skirmishlang.engine.display import show
+from skirmishlang.loading import Game
 from skirmishlang.program import types as t
 from skirmishlang.program import whole
 
@@ -54,6 +57,16 @@ class Measure:
             "interval": self.interval and list(self.interval),
             "values": [{"value": value, "battles": n} for value, n in self.values.items()],
         }
+
+
+def measure_in(game: Game, text: str) -> whole.Formula:
+    formula = game.formula(text, MEASURE)
+    if {formula.gives, formula.gives.item} & {t.DICE, t.LENGTH_DICE}:
+        message = "these are dice, and nobody rolls them at the end of a battle"
+        odds = ByCommand("`skirmish odds` tells how dice fall")
+        advice = advise("measure something of the battle, such as `turn`; ", odds)
+        raise error("wrong-type", message, formula.span, advice)
+    return formula
 
 
 def measured(battle: Battle, formula: whole.Formula) -> Measured:

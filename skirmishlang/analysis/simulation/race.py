@@ -17,7 +17,7 @@ from skirmishlang.analysis.statistics import DOUBT, exact_interval, running_inte
 
 FIRST_BATTLES = 12
 _GROWTH = 1.5
-_FEWEST_DECIDED = 0.1  # With fewer, a value is no fair fight but a stand-off.
+FEWEST_DECIDED = 0.1  # With fewer, a value is no fair fight but a stand-off.
 _BATTLES_TO_GIVE_UP = 40
 _WORTH_FINDING = 0.4  # A value is played on while it may beat the best by this part of `within`.
 _FAR_OFF = 0.15
@@ -42,7 +42,7 @@ class Score:
 
     @property
     def is_a_stand_off(self) -> bool:
-        return self.battles >= _BATTLES_TO_GIVE_UP and self.decided < _FEWEST_DECIDED * self.battles
+        return self.battles >= _BATTLES_TO_GIVE_UP and self.decided < FEWEST_DECIDED * self.battles
 
     @property
     def tilt(self) -> float:
@@ -67,7 +67,7 @@ class Score:
 
     def battles_for(self, decided: int) -> int:
         """About how many more it takes to have so many decided."""
-        rate = max(_FEWEST_DECIDED, (self.decided + 1) / (self.battles + 1))
+        rate = max(FEWEST_DECIDED, (self.decided + 1) / (self.battles + 1))
         return ceil((decided - self.decided) / rate)
 
 

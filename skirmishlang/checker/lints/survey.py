@@ -130,6 +130,14 @@ class CodeSurvey:
     def all_of(self, sort: type[_N]) -> list[_N]:
         return [each for each in self.everything if isinstance(each, sort)]
 
+    @cached_property
+    def kinds_in_use(self) -> list[Kind]:
+        """Rules may hand gear out, or read its fields. To test for it is not to use it."""
+        tests = (each for each in self.all_of(code.Apply) if each.type == t.TRUTH)
+        tested = {argument for each in tests for argument in each.arguments}
+        constants = (each.value for each in self.all_of(code.Constant) if each not in tested)
+        return [each for each in constants if isinstance(each, Kind)]
+
     def own(self, sort: type[_N]) -> list[_N]:
         """Those that stand in the writer's own files."""
         return [each for each in self._own if isinstance(each, sort)]

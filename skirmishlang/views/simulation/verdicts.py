@@ -14,6 +14,7 @@ from skirmishlang.analysis.simulation.comparison import (
     Comparison,
     Shift,
     compare,
+    is_a_stand_off,
     leader,
     most_even,
 )
@@ -225,8 +226,14 @@ def _on_the_sweep(summaries: Sequence[Summary]) -> list[str]:
         return ["No case has sides to compare: there is only one, or none won a battle."]
     score = listed(f"{each.name} {percent(each.fraction)}" for each in best.wins)
     verdict = [f"The most even is {best.label}: {score}."]
+    fought = [each for each in summaries if not is_a_stand_off(each)]
     if ahead := leader(best):
-        return [*verdict, f"It still favours {ahead.name}, by more than luck."]
-    if close := [each.label for each in summaries if each is not best and not leader(each)]:
-        return [*verdict, f"No side leads by more than luck there, nor with {listed(close, 'or')}."]
-    return [*verdict, "No side leads there by more than luck."]
+        verdict.append(f"It still favours {ahead.name}, by more than luck.")
+    elif close := [each.label for each in fought if each is not best and not leader(each)]:
+        verdict.append(f"No side leads by more than luck there, nor with {listed(close, 'or')}.")
+    elif fought:
+        verdict.append("No side leads there by more than luck.")
+    if stalled := [each for each in summaries if is_a_stand_off(each)]:
+        few = "Few battles" if any(it.count for s in stalled for it in s.wins) else "No battle"
+        verdict.append(f"{few} had a winner with {listed((it.label for it in stalled), 'or')}.")
+    return verdict
