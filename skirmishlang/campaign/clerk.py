@@ -158,7 +158,9 @@ class Clerk(Bot):
             return name, self._camp.backdrop.wording(act.action.routine) if part < 0 else ""
         words = words_of(self._battle.compiler, told)(act.frame) if told else None
         actor, *rest = map(show, act.arguments)
-        return name, words or f"{actor}: {spaced(act.action.name)} {', '.join(rest)}".rstrip()
+        order = f"{actor}: {spaced(act.action.name)} {', '.join(rest)}".rstrip()
+        wording = self._camp.backdrop.wording(act.action.routine) if part < 0 else ""
+        return name, ". ".join(filter(None, (words or order, wording)))
 
     def _by_a_bot(self, offer: Offer) -> Act | None:
         """With no tactics it tries anything that costs it no figure and no gear."""

@@ -238,7 +238,8 @@ def _declared(node):
         written.NewPhase: "phase",
     }.get(type(node))
     if isinstance(node, written.Field | written.Template | written.Routine):
-        kind = node.kind.removeprefix("quiet ")  # which changes only the story
+        # Neither of these changes what a file may write.
+        kind = node.kind.removeprefix("shared ").removeprefix("quiet ")
     if isinstance(node, written.Field | written.Value):
         name = ".".join(each.text for each in (node.dotted.owner, node.dotted.name) if each)
     elif kind and node.name:
