@@ -110,6 +110,8 @@ def unpacked(name: str, content: str) -> Work:
     copies = {name for name in sources.texts if name.startswith(f"{SHIPPED}/")}
     whole.checked()
     if all(installed_texts().get(each) == sources.texts[each] for each in copies):
-        spare = copies - {sources.main, *sources.extras}
+        kept = {sources.main, *sources.extras}
+        folders = tuple(f"{each.removesuffix(SUFFIX)}/" for each in kept)  # as a campaign has
+        spare = {each for each in copies - kept if not each.startswith(folders)}
         return evolve(whole, files=tuple(each for each in whole.files if each[0] not in spare))
     return whole

@@ -74,7 +74,7 @@ def for_the_page(remedy: Remedy) -> str:
         case Facility.GIVE_FORCE:
             return 'a force fights in one with a line `uses "FILE.skirm"` under a side'
         case Facility.START_CAMPAIGN:
-            return ""
+            return "a campaign is begun or playtested under “Play”"
         case Facility.MAKE_BUNDLE:
             return "“Save” makes one"
         case Facility.REMAKE_BUNDLE:
