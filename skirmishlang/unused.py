@@ -62,10 +62,11 @@ class SafetyNet:
         self.battle = game.battle(bots, max_turns, usage=self._usage)
         assert game.checker is not None
         self._checker, self._book = game.checker, game.checker.book
-        self._routines = {e: r for e, r in game.checker.routines.items() if not e.removed}
-        if game.program.campaign:  # No battle comes to the rules between battles.
-            in_battle = set(game.program.routines)
-            self._routines = {e: r for e, r in self._routines.items() if r in in_battle}
+        self._routines = {
+            entry: routine
+            for entry, routine in game.checker.routines.items()
+            if not entry.removed and game.program.is_for_battles(routine)
+        }
         self._modified = [each.modified for each in game.checker.fields.values() if each.modified]
         self._legality = Legality(
             self.battle,

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -19,8 +20,14 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for each in items:
-        if "built" in each.fixturenames:
-            each.add_marker("site")
+        if {"built", "chromium"} & {*each.fixturenames}:
+            each.add_marker("browser")
+
+
+def pytest_collection_finish():
+    """Without this, a sixth of the time goes on looking for cycles among what lasts."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(autouse=True)

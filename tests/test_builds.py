@@ -15,7 +15,7 @@ import pytest
 
 import start
 from skirmishlang import build
-from skirmishlang.cli import simulate
+from skirmishlang.cli import experiments
 from skirmishlang.diagnostics import SkirmishError
 from skirmishlang.limits import Limits
 from skirmishlang.playground.site.python_archive import python_archive
@@ -113,7 +113,7 @@ def test_only_a_long_plain_simulation_mentions_the_faster_build(skirmish, monkey
     Path("one.skirm").write_text(ONE_PAWN)
     command = "simulate", "one.skirm", "--battles", 2, "--jobs", 1
     assert "compile" not in skirmish(*command).output
-    monkeypatch.setattr(simulate, "_LONG_SECONDS", 0)
+    monkeypatch.setattr(experiments, "_LONG_SECONDS", 0)
     told = skirmish(*command)
     assert told.stderr.count("start.py compile") == (0 if build.IS_COMPILED else 1)
     assert "compile" not in told.stdout + skirmish(*command, "--json").output

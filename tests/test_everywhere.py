@@ -101,5 +101,6 @@ def test_a_wheel_runs_its_scenarios_outside_the_checkout(tmp_path):
 
 def test_python_knows_no_game():
     files = [p for p in (ROOT / "skirmishlang").rglob("*.*") if "__pycache__" not in p.parts]
+    files = [p for p in files if p.suffix not in (".png", ".zip")]
     assert len(files) > 100
     assert [p.name for p in files if re.search(GAME_WORDS, p.read_text("utf-8"), re.I)] == []

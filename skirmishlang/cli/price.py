@@ -26,7 +26,7 @@ def _base(
         return None, BASE_POINTS
     found = re.fullmatch(r"([^=]*[^=\s])\s*(?:=\s*([0-9]{1,4}(?:\.[0-9]+)?))?", given.strip())
     if not found or float(found[2] or 1) < 1:
-        advice = "a profile and from 1 to 9999 points, as in Chump=10"
+        advice = "a profile and from 1 to 9999 points, as in Archer=10"
         raise click.BadParameter(f"write {advice}, not {given!r}")
     return found[1], float(found[2] or BASE_POINTS)
 

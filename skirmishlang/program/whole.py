@@ -231,6 +231,10 @@ class Program:
     reads_blows: bool = False  # Some rule asks who harmed whom.
     sides_can_lose: bool = False
 
+    def is_for_battles(self, routine: Routine) -> bool:
+        """No battle comes to a campaign's rules between battles."""
+        return not self.campaign or routine in self.routines
+
     def is_ending(self, line: Code) -> bool:
         """Whether it is a `win`, a `lose` or a `declare_draw`."""
         if isinstance(line, Invoke):

@@ -30,6 +30,7 @@ side Red:
 side Blue:
     Away: Pawn in reserve
 state nobody: Model = none
+state nowhere: Scenario = none
 state no_models: List of Model = []
 state no_numbers: List of Number = []
 """
@@ -69,6 +70,7 @@ AWKWARD = {
     "Terrain": ["Crag", "Copse"],
     "Profile": ["Pawn"],
     "Gear": ["Shield"],
+    "Scenario": ["nowhere"],
     "Terrain_Type": ["Rock"],
     "Point": POINTS,
     "Shape": SHAPES,

@@ -150,3 +150,10 @@ def test_a_campaign_takes_no_rules_from_a_force(skirmish, used, words):
     Path("more.skirm").write_text(text)
     skirmish("campaign", "start", "winter_league", "club.ledger")
     assert words in club.Club(skirmish).refused("join", "more.skirm")["message"]
+
+
+def test_one_battle_is_not_blamed_for_what_a_campaign_plays_between_battles(skirmish):
+    skirmish("new", "campaign", "war")
+    told = skirmish("simulate", "war_border.skirm", "--battles", 1, "--jobs", 1, "--json").json
+    assert {each["name"] for each in told["usage"] if each["kind"] == "action"} >= {"shoot"}
+    assert [each for each in told["usage"] if "win_or_draw(leaders)" in each["name"]] == []

@@ -94,7 +94,7 @@ def test_a_bad_file_gets_a_sentence(files, reason):
         opened(*files)
 
 
-@pytest.mark.parametrize("kind", ["scenario", "house-rules", "ruleset"])
+@pytest.mark.parametrize("kind", ["scenario", "house-rules", "ruleset", "campaign"])
 @pytest.mark.parametrize("battle", ["old_wall", "river_crossing"])
 def test_a_new_file_is_part_of_a_battle_that_runs(kind, battle):
     made = ask("new_file", work=shipped_work(battle), kind=kind, name="Our club")

@@ -28,7 +28,7 @@ from skirmishlang.syntax import declarations as written
 
 @frozen
 class LineUp:
-    """For each of two seats, its units as a scenario lists them, such as `5 Chump with Bow`."""
+    """For each of two seats, its units as a scenario lists them, such as `5 Archer with Bow`."""
 
     seats: tuple[tuple[str, ...], tuple[str, ...]]
 

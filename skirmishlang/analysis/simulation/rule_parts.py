@@ -58,7 +58,11 @@ def parts_of(checker: Checker) -> list[RulePart]:
         for entry in checker.book.entries
         if entry.category in (Category.TRIGGER, Category.MODIFIER)
     }
-    routines = {entry: each for entry, each in checker.routines.items() if not entry.removed}
+    routines = {
+        entry: each
+        for entry, each in checker.routines.items()
+        if not entry.removed and checker.program.is_for_battles(each)
+    }
     modified = [each.modified for each in checker.fields.values() if each.modified]
     parts: list[RulePart] = []
     for entry, routine in routines.items():

@@ -142,7 +142,7 @@ def undo(office: Office, entry: int | None, is_sure: bool) -> None:
 def correct(office: Office, line: tuple[str, ...]) -> None:
     """Put something right, with one line of the language.
 
-    Such as "set Greys.gold = 40", "add Bow to Hawk.gear" or "hire(Greys, Chump)".
+    Such as "set Greys.gold = 40", "add Bow to Hawk.gear" or "hire(Greys, Archer)".
     """
     league, answers = office.league, office.everyone(auto=False)
     with working(office):

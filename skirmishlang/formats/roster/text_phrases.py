@@ -50,7 +50,7 @@ class Phrases:
         self._vocabulary = vocabulary
 
     def in_digits(self, text: str, may_be_title: bool) -> str:
-        """`Two Veterans` are two, but `Two Rivers Company` and `Two hand weapons` are names."""
+        """`Two Archers` are two, but `Two Rivers Company` and `Two hand weapons` are names."""
         found = _COUNTED.fullmatch(text)
         if not found or text[0].isdecimal() or self._is_known(_AFTER_NAME.split(text)[0]):
             return text
@@ -68,7 +68,7 @@ class Phrases:
         return f"{number} {rest}" if is_count else text
 
     def troops(self, text: str) -> tuple[int | None, str, str] | None:
-        """The number, profile and gear in `2 Veterans with Guns`, if the game has that profile."""
+        """The number, profile and gear in `2 Archers with Bows`, if the game has that profile."""
         found = _COUNTED.fullmatch(text)
         readings = [(None, text), *([(number_of(found["count"]), found["rest"])] if found else [])]
         for count, rest in readings:

@@ -108,7 +108,7 @@ class UnitReader:
         return unit
 
     def _name_and_gear(self, line: TextLine) -> tuple[str, list[str], bool]:
-        """Also whether what follows the name may say what it is, as in `Hawk: Veteran`."""
+        """Also whether what follows the name may say what it is, as in `Hawk: Archer`."""
         name, gear = line.name, [self._itemised(line.tail)]
         if named(name, self._vocabulary.profiles):
             return name, split_items(gear[0]), False

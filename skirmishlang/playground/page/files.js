@@ -15,6 +15,7 @@ const STARTERS = {
   "house-rules": ["House rules", "Changes to the game, which are added to this battle."],
   scenario: ["A scenario", "Another battle, by the rules that are in force."],
   ruleset: ["A whole game", "Rules of your own, with a first battle to try them in."],
+  campaign: ["A campaign", "A season's rules, with two forces and a scenario."],
 };
 
 export const shortName = (name) =>

@@ -24,7 +24,7 @@ _HOW_TO_TRY = "# Or take the `# ` off the lines of an example. Until then it cha
 
 
 def new_file(work: Work, kind: str, name: str) -> Json:
-    """House rules are added to the battle, and a scenario takes its place. A game is new work."""
+    """House rules are added to the battle, and a scenario takes its place. The rest are new work."""
     shown = free_name(work, name)
     started = starter(kind, Path(shown)).texts
     texts = {path.as_posix(): _without_commands(text) for path, text in started.items()}
@@ -34,11 +34,14 @@ def new_file(work: Work, kind: str, name: str) -> Json:
     elif kind == "scenario":
         work, notes = _with_scenario(work, shown, texts[shown])
         shown = work.main
+    elif kind == "campaign":
+        work = Work(tuple(texts.items()), shown)
+        notes = ["Begin a season of it under Play. What you had before is under Open."]
     else:
         battle = next(name for name, text in texts.items() if kind_of(text) == "scenario")
         work = Work(tuple(texts.items()), battle)
         notes = ["Your game is a piece of work of its own. What you had before is under Open."]
-    is_new = kind == "ruleset"
+    is_new = kind in ("ruleset", "campaign")
     return {"work": work.checked().as_json(), "is_new": is_new, "shown": shown, "notes": notes}
 
 
