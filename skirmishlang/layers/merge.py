@@ -200,12 +200,15 @@ class _Merger:
             entry.hides = others[0]
         elif others and not others[0].removed:
             how = "set" if category in (Category.SETTING, *FIELDS) else "change"
+            advice = f"to change that one, start the line with `{how}`; otherwise pick another name"
+            if layer.is_a_force:
+                advice = "only this force's figures go by it. To have that one, take this out"
             self.report.warn(
                 "hidden-name",
                 f"this hides the {others[0].category} {name.text} of {others[0].name.span}, "
                 "which the rules there go on using",
                 name.span,
-                f"to change that one, start the line with `{how}`; otherwise pick another name",
+                advice,
             )
         self.book.add(entry)
         return entry

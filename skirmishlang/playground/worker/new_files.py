@@ -24,7 +24,7 @@ _HOW_TO_TRY = "# Or take the `# ` off the lines of an example. Until then it cha
 
 
 def new_file(work: Work, kind: str, name: str) -> Json:
-    """House rules are added to the battle, and a scenario takes its place. The rest are new work."""
+    """House rules join the battle, and a scenario takes its place. The rest are new work."""
     shown = free_name(work, name)
     started = starter(kind, Path(shown)).texts
     texts = {path.as_posix(): _without_commands(text) for path, text in started.items()}
