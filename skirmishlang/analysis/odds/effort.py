@@ -20,6 +20,7 @@ from skirmishlang.engine.enumeration import Enumeration
 from skirmishlang.limits import deep_stack
 
 _Key = TypeVar("_Key", bound=Hashable)
+_T = TypeVar("_T")
 
 EXACT_ENOUGH = 1e-9  # odds are exact if less than this is unresolved
 TOO_MANY_WAYS = "there are too many ways that this can go to follow them all"
@@ -166,6 +167,16 @@ def room_to_work() -> Iterator[None]:
             yield
         finally:
             gc.set_threshold(threshold)
+
+
+def in_one_block(work: Callable[[], _T]) -> _T:
+    """Python keeps its frames in small blocks, and asks the system anew at each call that crosses
+    the end of one. This frame is made so large that its block has room for all the calls within.
+    """
+    return work()
+
+
+in_one_block.__code__ = in_one_block.__code__.replace(co_stacksize=2**16)
 
 
 def work_of_a_fraction(denominator: int) -> int:

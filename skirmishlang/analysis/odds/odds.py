@@ -9,7 +9,13 @@ from attrs import evolve
 
 from skirmishlang.advice import ByCommand, Help, UseSeed, advise, with_aside
 from skirmishlang.analysis.odds.chain import Chain
-from skirmishlang.analysis.odds.effort import TOO_MANY_WAYS, Stopped, room_to_work, settled
+from skirmishlang.analysis.odds.effort import (
+    TOO_MANY_WAYS,
+    Stopped,
+    in_one_block,
+    room_to_work,
+    settled,
+)
 from skirmishlang.analysis.odds.merging.cards import Drawn
 from skirmishlang.analysis.odds.merging.compiler import MergingCompiler, merger_of, merging
 from skirmishlang.analysis.odds.result import Odds, Progress, as_outcome
@@ -130,7 +136,7 @@ def _exact_ends(battle: Battle, answer: Callable[[], _End]) -> Odds | None:
             raise _noted(failure, advice) from None
 
     try:
-        ending = Chain(merger_of(battle), play, answer).ending()
+        ending = in_one_block(Chain(merger_of(battle), play, answer).ending)
     except TooMuchWork:
         return None
     return evolve(Odds.of(ending.weights, unresolved=ending.unresolved), stopped=ending.stopped)
