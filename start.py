@@ -3,7 +3,7 @@
 
     python3 start.py run old_wall        any `skirmish` command
     python3 start.py tests               the project's own tests
-    python3 start.py tests -m browser    those that need a browser
+    python3 start.py tests -m slow       the rest: fuzzers, long play by bots, and pages in a browser
     python3 start.py compile             makes battles several times as fast, given a C compiler
 
 The first time, it installs what is needed into .venv here, and nowhere else.
@@ -110,7 +110,7 @@ def main(arguments: list[str]) -> int:
     install(EXTRAS.get(first, ""))
     if first == "tests":
         pytest = [str(PYTHON), "-m", "pytest", "-q", "-rs", "-n", "auto", "--dist", "worksteal"]
-        return subprocess.call([*pytest, "-m", "not browser", *arguments[1:]], cwd=HERE)
+        return subprocess.call([*pytest, "-m", "not slow", *arguments[1:]], cwd=HERE)
     skirmish = [str(PYTHON), "-P", "-m", "skirmishlang", *arguments]  # -P leaves out this folder.
     with subprocess.Popen(skirmish, env=environment()) as command:
         while True:

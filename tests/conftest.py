@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     for each in items:
         if {"built", "chromium"} & {*each.fixturenames}:
-            each.add_marker("browser")
+            each.add_marker("slow")
 
 
 def pytest_collection_finish():

@@ -81,6 +81,7 @@ def try_to_play(game, luck):
     return False
 
 
+@pytest.mark.slow
 def test_spoiled_scenarios():
     books, played = good_texts(), 0
     for seed in SEEDS:
@@ -94,6 +95,7 @@ def test_spoiled_scenarios():
     assert played > len(SEEDS) / 20, "too few get as far as the interpreter"
 
 
+@pytest.mark.slow
 def test_spoiled_rules():
     names = ["old_wall", "crossroads", "three_farms", "cropley_heath", "river_crossing"]
     whole = [
@@ -113,6 +115,7 @@ def test_spoiled_rules():
             raise
 
 
+@pytest.mark.slow
 def test_spoiled_bytes():
     books = good_texts()
     for seed in range(FIRST * 10, FIRST * 10 + len(SEEDS) * 10):

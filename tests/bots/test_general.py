@@ -145,6 +145,7 @@ def test_the_order_of_the_options_decides_nothing(options):
 
 
 @pytest.mark.parametrize("path", sorted(PUZZLES.glob("*.skirm")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_it_solves_a_puzzle(path, practice):
     bar, game = int(re.findall(r"at least (\d+)%", path.read_text())[0]) / 100, load(path)
     assert share_won(game, {}) >= bar
@@ -161,6 +162,7 @@ def test_it_solves_a_puzzle(path, practice):
         "three_fords",  # The enemy's tactics can be misled.
     ],
 )
+@pytest.mark.slow
 def test_it_solves_a_harder_puzzle(name, practice):
     (path,) = (PUZZLES.parents[2] / "benchmarks" / "puzzles").glob(f"*/{name}.skirm")
     assert share_won(load(path), {}) >= 0.8
@@ -173,6 +175,7 @@ def test_it_finds_the_one_legal_move_where_that_wins():
 
 
 @pytest.mark.parametrize(("name", "foe"), [("old_wall", "Raiders"), ("the_rescue", "Bandits")])
+@pytest.mark.slow
 def test_a_seed_gives_the_same_battle_whatever_was_fought_before(name, foe):
     bots = {"Rangers": "general", foe: "search"}
 
@@ -185,6 +188,7 @@ def test_a_seed_gives_the_same_battle_whatever_was_fought_before(name, foe):
 
 
 @pytest.mark.parametrize("name", shipped("scenarios"))
+@pytest.mark.slow
 def test_it_plays_every_shipped_scenario(name):
     game = load(name)
     if game.program.scenario.has_orders:  # their dice fit only the battle as it is written

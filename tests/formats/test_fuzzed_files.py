@@ -118,6 +118,7 @@ def bytes_open(seed):
     [(log_opens, 60), (bundle_opens, 40), (bytes_open, 300)],
     ids=["logs", "bundles", "bytes of bundles"],
 )
+@pytest.mark.slow
 def test_a_spoilt_file_opens_or_is_refused(skirmish, opens, rounds):
     answers = set()
     for seed in seeds(rounds):

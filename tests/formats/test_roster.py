@@ -266,6 +266,7 @@ def test_a_workbook_that_cannot_be_read_is_refused(roster, monkeypatch):
     assert "extra `xlsx`" in refusal(good)
 
 
+@pytest.mark.slow
 def test_a_spoilt_roster_gives_text_that_checks_or_a_message_about_the_roster(skirmish):
     odd = [*TEXTS, "0", "-1", "1/0", "d0", "9" * 200, "1e99", "2x", "yes", "4+", "'", '"', "²", "_"]
     odd += [cell for row in ROWS for cell in row]

@@ -95,7 +95,10 @@ export function addBadge(number, words) {
   const base = model?.querySelector(".base");
   if (!base) return;
   const { e: x, f: y } = model.transform.baseVal[0].matrix;
-  const top = y - base.getBoundingClientRect().height / zoom.scale / 2;
+  // This goes by the map's own units, since the odds may come while the board is out of sight.
+  const { width, height } = base.getBBox();
+  const { b, d } = base.transform.baseVal[0]?.matrix ?? new DOMMatrix();
+  const top = y - (Math.abs(b) * width + Math.abs(d) * height) / 2;
   const [badge] = picture(
     `<g transform="translate(${x} ${top})"><text class="chance pinned" y="-3"/></g>`,
   );
