@@ -3,7 +3,7 @@
 
     python3 start.py run old_wall        any `skirmish` command
     python3 start.py tests               the project's own tests
-    python3 start.py tests -m slow       the rest: fuzzers, long play by bots, and pages in a browser
+    python3 start.py tests -m slow       the rest: fuzzers, long play by bots, and pages
     python3 start.py compile             makes battles several times as fast, given a C compiler
 
 The first time, it installs what is needed into .venv here, and nowhere else.
