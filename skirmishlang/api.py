@@ -182,7 +182,7 @@ def balance(
     game = _loaded(game)
     text = values if isinstance(values, str) else ",".join(map(_written, values))
     varied = read_values(f"{vary}={text}", "values")
-    cases = [Case(game.with_setting(each), each) for each in map(varied.setting_at, varied.values)]
+    cases = [Case(game.with_setting(each), each) for each in varied.settings]
     for case in cases:
         _raise_errors(case.game.diagnostics)
     balancing = Balancing(

@@ -431,8 +431,9 @@ class Battle(Host):
             try:
                 if instead is not None:
                     instead([])
-                while instead is None and not self._take_step(self._steps[self._next]):
-                    pass
+                else:
+                    while not self._take_step(self._steps[self._next]):
+                        pass
             except BattleOver as over:
                 self._end(self._after(over) if self._aftermath else over)
         except Fault as fault:

@@ -20,6 +20,7 @@ from skirmishlang.diagnostics import Diagnostic, SkirmishError, Source, Span, er
 from skirmishlang.engine.display import show
 from skirmishlang.engine.state import Owner, owner_word
 from skirmishlang.formats.file_tree import plain_name
+from skirmishlang.layers.file_kinds import FORCE_DECLARES
 from skirmishlang.layers.sources import SUFFIX
 from skirmishlang.layers.stack import Layer
 from skirmishlang.loading import Game
@@ -29,7 +30,6 @@ from skirmishlang.program import types as t
 from skirmishlang.program.core_names import CoreField
 from skirmishlang.syntax import declarations as written
 
-_DECLARES = (written.Template, written.Field, written.WordKind)
 _ONLY_THE_CAMPAIGNS = advise(
     "take that out of the force's `uses`, or first amend the campaign to have it",
     ByCommand(", with `campaign amend --with`"),
@@ -89,7 +89,7 @@ def player_of(force: Game) -> str:
 def enrol(force: Game, rules: Rules, player: str, entry: int, taken: set[str]) -> Enrolled:
     layer, roll = _layer(force), _Roll(force, entry, taken)
     brought = {name: text for name, text in force.sources.texts.items() if name not in rules.texts}
-    is_needed = len(brought) > 1 or any(isinstance(it, _DECLARES) for it in layer.declarations)
+    is_needed = len(brought) > 1 or any(isinstance(it, FORCE_DECLARES) for it in layer.declarations)
     file, texts = (layer.source.name, brought) if is_needed else (None, {})
     tactics = roll.army.tactics
     joined = c.Joined(roll.ids[roll.side], player, roll.name, layer.title, tactics, file, texts)

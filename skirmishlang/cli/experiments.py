@@ -82,8 +82,9 @@ def percentage(ctx: click.Context, param: click.Parameter, given: str | None) ->
 def each_value(scenario: str, layers: Layers, varied: Varied, flag: str) -> dict[str, Version]:
     if key_of(varied.setting) in (key_of(each.partition("=")[0]) for each in layers.settings):
         raise click.UsageError(f"Give {varied.setting} to --set or to {flag}, not both.")
-    settings = map(varied.setting_at, varied.values)
-    return {it: (scenario, evolve(layers, settings=(*layers.settings, it))) for it in settings}
+    return {
+        it: (scenario, evolve(layers, settings=(*layers.settings, it))) for it in varied.settings
+    }
 
 
 def open_cases(

@@ -9,9 +9,10 @@ from skirmishlang.syntax import declarations as written
 
 _SCENARIO_ONLY = (written.Board, written.Orders, written.Expect)
 # A force is a player's own file, so it can add to a game but change nothing in it.
+FORCE_DECLARES = (written.Template, written.Field, written.WordKind)
 _IN_A_FORCE = (
     *(written.Header, written.Credit, written.Uses, ast.Wording, written.Side),
-    *(written.Template, written.Field, written.WordKind),
+    *FORCE_DECLARES,
 )
 _ALTERS_PLAY = (
     *(written.Trigger, written.Modifier, written.Amendment, written.Assignment, written.Removal),

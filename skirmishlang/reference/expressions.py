@@ -9,11 +9,6 @@ from skirmishlang.reference.values import Reckoner
 from skirmishlang.syntax import ast
 
 
-def condition_words(reckoner: Reckoner, node: ast.Node) -> str:
-    with deep_stack():
-        return unmarked(Phraser(reckoner).condition(node))
-
-
 def value_words(reckoner: Reckoner, node: ast.Node) -> str:
     with deep_stack():
         return unmarked(

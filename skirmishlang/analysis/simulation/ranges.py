@@ -22,8 +22,10 @@ class Varied(NamedTuple):
     setting: str
     values: tuple[str, ...]
 
-    def setting_at(self, value: str) -> str:
-        return f"{self.setting}={value}"
+    @property
+    def settings(self) -> list[str]:
+        """One for each value, as `--set` takes it."""
+        return [f"{self.setting}={value}" for value in self.values]
 
 
 def read_values(text: str, flag: str) -> Varied:

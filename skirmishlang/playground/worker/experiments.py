@@ -39,7 +39,7 @@ def wins(work: Work, seed: int, battles: int, compare: bool = False) -> Simulati
 def balance(work: Work, seed: int, vary: str, battles: int | None = None) -> Balancing:
     varied, _ = read_values(vary, ""), work.game.battle()
     cases = []
-    for setting in map(varied.setting_at, varied.values):
+    for setting in varied.settings:
         game = work.game.with_setting(setting)
         if game.errors:
             raise SkirmishError(
